@@ -1,0 +1,6 @@
+"""The characters that models read."""
+
+import string
+
+ASCII = string.digits + string.ascii_letters + string.punctuation
+WESTERN = " " + ASCII + "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝŒàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿœß¿¡€£°"

@@ -1,0 +1,50 @@
+"""What a picture truly says."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from cfts_jax.arrays import Points, Quads, Rgb
+
+ILLEGIBLE = "###"
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """A word, or a line of words.
+
+    The polygon runs clockwise from the text's own top left. `characters` has a quadrilateral for
+    each character of the text, or is None where their places are not known.
+    """
+
+    text: str
+    polygon: Points
+    characters: Quads | None = None
+    foreign: bool = False  # in a script that the model should stay silent on
+    place: str = ""  # its file and line, for messages
+
+    @property
+    def legible(self) -> bool:
+        return self.text != ILLEGIBLE
+
+    def moved(self, move: Callable[[Points], Points]) -> "Label":
+        characters = None if self.characters is None else move(self.characters.reshape(-1, 2)).reshape(-1, 4, 2)
+        return replace(self, polygon=move(self.polygon), characters=characters)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    image: Rgb
+    labels: list[Label]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A data set, and what its transcriptions leave out."""
+
+    name: str
+    weight: float = 3.0  # its share of the real samples in training, relative to the other sets
+    has_case: bool = True
+    has_punctuation: bool = True
+    has_lines: bool = False  # a label may hold several words
+    own: bool = False  # the user's labels: they follow the EXIF orientation, and may extend the alphabet
+    synthetic: bool = False  # its characters are placed exactly

@@ -1,0 +1,95 @@
+"""Words as rails: a top and a bottom edge in reading direction, joined by rungs.
+
+Coordinates are continuous: pixel (0, 0) covers the square from (0, 0) to (1, 1).
+"""
+
+import numpy as np
+
+from cfts_jax.arrays import Points, Quads, Rails, Vector
+
+
+def norm(vectors: Points) -> Vector:
+    return np.hypot(vectors[..., 0], vectors[..., 1])
+
+
+def rails_of(polygon: Points) -> Rails:
+    half = len(polygon) // 2
+    return np.array([polygon[:half], polygon[: half - 1 : -1]])
+
+
+def polygon_of(rails: Rails) -> Points:
+    return np.concatenate([rails[0], rails[1, ::-1]])
+
+
+def quads_of(rails: Rails) -> Quads:
+    """The pieces between neighbouring rungs."""
+    return np.stack([rails[0, :-1], rails[0, 1:], rails[1, 1:], rails[1, :-1]], 1)
+
+
+def box_polygon(left: float, top: float, right: float, bottom: float) -> Points:
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
+
+
+def signed_area(polygon: Points) -> float:
+    """Positive when the polygon runs clockwise on screen."""
+    x, y = polygon.T.astype(np.float64)
+    return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+
+
+def height_of(rails: Rails) -> float:
+    return float(norm(rails[1] - rails[0]).sum()) / rails.shape[1]
+
+
+def distances_along(rails: Rails) -> Vector:
+    """How far each rung is from the first, along the centre line."""
+    centres = (rails[0] + rails[1]) / 2
+    distances = np.zeros(len(centres))
+    np.cumsum(np.maximum(norm(centres[1:] - centres[:-1]), 1e-3), out=distances[1:])
+    return distances
+
+
+def rungs_at(rails: Rails, distances: Vector) -> Rails:
+    """Rungs at the given distances along the centre line, which goes straight on past its ends."""
+    known = distances_along(rails)
+    piece = np.searchsorted(known[1:-1], distances)
+    share = ((distances - known[piece]) / (known[piece + 1] - known[piece]))[:, None].astype(np.float32)
+    return rails[:, piece] * (1 - share) + rails[:, piece + 1] * share
+
+
+def section(rails: Rails, start: float, end: float) -> Rails:
+    """The part between two distances, with the bends that lie in it."""
+    known = distances_along(rails)[1:-1]
+    return rungs_at(rails, np.array([start, *known[(known > start) & (known < end)], end]))
+
+
+def across(rails: Rails, top: float, bottom: float) -> Rails:
+    """New rails at two fractions of the way from the top edge to the bottom edge."""
+    rungs = rails[1] - rails[0]
+    return np.array([rails[0] + top * rungs, rails[0] + bottom * rungs])
+
+
+def turned_over(rails: Rails) -> Rails:
+    return rails[::-1, ::-1]
+
+
+def transform(matrix: np.ndarray, points: Points) -> Points:
+    """Applies an affine (2 x 3) or a projective (3 x 3) matrix."""
+    moved = points @ matrix[:, :2].T + matrix[:, 2]
+    return (moved if len(matrix) == 2 else moved[..., :2] / moved[..., 2:]).astype(np.float32)
+
+
+def on_pixel_centres(matrix: np.ndarray) -> np.ndarray:
+    """The same transform for OpenCV, whose integer coordinates are the centres of pixels."""
+    shifted = matrix.astype(np.float64)
+    shifted[:, 2] += shifted[:, :2].sum(1) / 2
+    shifted[:2] -= 0.5 * (shifted[2] if len(matrix) == 3 else np.array([0, 0, 1]))
+    return shifted
+
+
+def simplified(rails: Rails, tolerance: float = 0.12) -> Rails:
+    """Only the end rungs, if no corner between strays from them by `tolerance` text heights."""
+    if rails.shape[1] == 2:
+        return rails
+    distances, ends = distances_along(rails), rails[:, [0, -1]]
+    straight = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * (distances / distances[-1])[:, None]
+    return ends if norm(rails - straight).max() < tolerance * height_of(rails) else rails

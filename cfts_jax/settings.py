@@ -1,0 +1,37 @@
+"""Changing a dataclass of settings by name, with errors that name the setting at fault."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from cfts_jax.errors import InputError
+
+T = TypeVar("T")
+
+
+def with_changes(settings: T, changes: Mapping[str, Any]) -> T:
+    """A dot in a name reaches into a nested dataclass or dict."""
+    changed: Any = settings
+    types = {field.name: field.type for field in fields(changed)}
+    for path, value in changes.items():
+        name, _, rest = path.partition(".")
+        if name not in types:
+            raise InputError(f"there is no setting {name}; there are {', '.join(types)}")
+        current = getattr(changed, name)
+        if rest and isinstance(current, dict):
+            value = current | {rest: value}
+        elif rest and is_dataclass(current):
+            value = with_changes(current, {rest: value})
+        else:
+            value = _checked(path, value, current, types[name])
+        changed = replace(changed, **{name: value})
+    return changed
+
+
+def _checked(name: str, value: Any, current: Any, declared: Any) -> Any:
+    value = tuple(value) if isinstance(value, list) else value
+    if get_origin(declared) is Literal and value not in get_args(declared):
+        raise InputError(f"{name} must be one of {', '.join(get_args(declared))}, not {value!r}")
+    if not isinstance(value, int | float if declared is float else type(current)):
+        raise InputError(f"{name} takes a value like {current!r}, not {value!r}")
+    return value
