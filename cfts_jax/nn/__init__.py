@@ -1,0 +1,1 @@
+"""The networks, as Flax modules. A module's fields are its config."""

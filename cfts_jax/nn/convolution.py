@@ -1,0 +1,78 @@
+"""Convolution with a backward pass that suits a CPU.
+
+XLA's CPU gradients transpose whole batches and multiply the zeros that a stride leaves.
+These are the same sums as small convolutions and bfloat16 matrix products.
+"""
+
+from functools import partial
+from itertools import product
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float
+
+Features = Float[Array, "batch height width channels"]
+Kernel = Float[Array, "rows columns inputs outputs"]
+Pair = tuple[int, int]
+Padding = tuple[Pair, ...]
+
+
+def convolve(x: Features, kernel: Kernel, strides: Pair, padding: str) -> Features:
+    pads = tuple(jax.lax.padtype_to_pads(x.shape[1:3], kernel.shape[:2], strides, padding))
+    return (_convolve_on_cpu if jax.default_backend() == "cpu" else _convolve)(x, kernel, strides, pads)
+
+
+def _convolve(x: Features, kernel: Kernel, strides: Pair, pads: Padding) -> Features:
+    return jax.lax.conv_general_dilated(x, kernel, strides, pads, dimension_numbers=("NHWC", "HWIO", "NHWC"))
+
+
+@partial(jax.custom_vjp, nondiff_argnums=(2, 3))
+def _convolve_on_cpu(x: Features, kernel: Kernel, strides: Pair, pads: Padding) -> Features:
+    return _convolve(x, kernel, strides, pads)
+
+
+def _input_gradient(x: Features, kernel: Kernel, gradient: Features, strides: Pair, pads: Padding) -> Features:
+    """One stride-1 convolution for each position within the stride, interleaved."""
+    batch, height, width, channels = x.shape
+    sizes = (-(-height // strides[0]), -(-width // strides[1]))
+    phases = []
+    for phase in product(range(strides[0]), range(strides[1])):
+        taps, phase_pads = kernel, []
+        for axis in (0, 1):
+            shift, first = divmod(phase[axis] + pads[axis][0], strides[axis])
+            taps = jax.lax.slice_in_dim(taps, first, None, strides[axis], axis)
+            phase_pads.append((taps.shape[axis] - 1 - shift, sizes[axis] + shift - gradient.shape[1 + axis]))
+        phases.append(_convolve(gradient, taps[::-1, ::-1].swapaxes(2, 3), (1, 1), tuple(phase_pads)))
+    rows = [jnp.concatenate(phases[start : start + strides[1]], -1) for start in range(0, len(phases), strides[1])]
+    return jnp.stack(rows, 2).reshape(batch, sizes[0] * strides[0], -1, channels)[:, :height, :width]
+
+
+def _kernel_gradient(x: Features, kernel: Kernel, gradient: Features, strides: Pair, pads: Padding) -> Kernel:
+    rows, columns, _, outputs = kernel.shape
+    batch, height, width, _ = gradient.shape
+    x = jnp.pad(x.astype(jnp.bfloat16), ((0, 0), *pads, (0, 0)))
+    left = gradient.astype(jnp.bfloat16).reshape(batch, -1, outputs).swapaxes(1, 2)
+    # Where it can, the gradient takes the row shifts and the input the column shifts: 3 + 3 copies, not 9.
+    shift_gradient = strides[0] == 1 and sum(pads[0]) == rows - 1
+    if shift_gradient:
+        left = jnp.pad(jax.lax.optimization_barrier(left), ((0, 0), (0, 0), (pads[0][1] * width, pads[0][0] * width)))
+        left = jnp.concatenate([left[..., i * width : (i + height) * width] for i in reversed(range(rows))], 1)
+    row_starts = [pads[0][0]] if shift_gradient else range(rows)
+    windows = [x[:, i :: strides[0], j :: strides[1]][:, :height, :width] for i in row_starts for j in range(columns)]
+    right = jnp.concatenate(windows, -1).reshape(batch, height * width, -1)
+    left, right = jax.lax.optimization_barrier((left, right))
+    sums = jnp.einsum("bop,bpi->boi", left, right, preferred_element_type=jnp.float32).sum(0)
+    return sums.reshape(-1, outputs, right.shape[-1]).swapaxes(1, 2).reshape(kernel.shape).astype(kernel.dtype)
+
+
+def _forward(x: Features, kernel: Kernel, strides: Pair, pads: Padding) -> tuple[Features, tuple[Features, Kernel]]:
+    return _convolve(x, kernel, strides, pads), (x, kernel)
+
+
+def _backward(
+    strides: Pair, pads: Padding, saved: tuple[Features, Kernel], gradient: Features
+) -> tuple[Features, Kernel]:
+    return _input_gradient(*saved, gradient, strides, pads), _kernel_gradient(*saved, gradient, strides, pads)
+
+
+_convolve_on_cpu.defvjp(_forward, _backward)

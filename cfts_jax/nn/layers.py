@@ -1,0 +1,38 @@
+"""The convolution unit that every network here is built from."""
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+from jax.typing import DTypeLike
+from jaxtyping import Array, Float, UInt8
+
+from cfts_jax.arrays import PIXEL_SCALE, PIXEL_ZERO
+from cfts_jax.nn.convolution import Features, convolve
+
+
+def normalise(pixels: UInt8[Array, "*shape"]) -> Float[Array, "*shape"]:
+    return (pixels.astype(jnp.float32) - PIXEL_ZERO) * PIXEL_SCALE
+
+
+class ConvUnit(nn.Module):
+    """Convolution, batch norm and ReLU. It computes in the dtype of its input."""
+
+    width: int
+    kernel: tuple[int, int] = (3, 3)
+    strides: tuple[int, int] = (1, 1)
+    padding: str = "SAME"
+    residual: bool = False
+
+    @nn.compact
+    def __call__(self, inputs: Features, train: bool) -> Features:
+        kernel = self.param("kernel", nn.initializers.lecun_normal(), (*self.kernel, inputs.shape[-1], self.width))
+        x = convolve(inputs, kernel.astype(inputs.dtype), self.strides, self.padding)
+        # A residual branch starts small, so that a deep stack starts near the identity.
+        scale = nn.initializers.constant(0.3 if self.residual else 1.0)
+        x = nn.BatchNorm(not train, momentum=0.95, scale_init=scale, dtype=inputs.dtype)(x)
+        return nn.relu(x + inputs if self.residual else x)
+
+
+def compute_dtype() -> DTypeLike:
+    """The dtype to train in: bfloat16 on an accelerator; XLA gains nothing from it on a CPU."""
+    return jnp.float32 if jax.default_backend() == "cpu" else jnp.bfloat16

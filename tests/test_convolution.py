@@ -1,0 +1,38 @@
+import jax
+import numpy as np
+import pytest
+
+from cfts_jax.nn.convolution import convolve
+
+
+@pytest.mark.parametrize("size", [(8, 12), (7, 9)])
+@pytest.mark.parametrize(
+    ("kernel_size", "strides", "padding"),
+    [
+        ((3, 3), (1, 1), "SAME"),
+        ((3, 3), (1, 1), "VALID"),
+        ((3, 3), (2, 2), "SAME"),
+        ((3, 3), (2, 1), "SAME"),
+        ((4, 4), (2, 2), "SAME"),
+        ((4, 1), (4, 1), "SAME"),
+        ((1, 3), (1, 1), "SAME"),
+        ((1, 1), (1, 1), "SAME"),
+    ],
+)
+def test_gradients_equal_xlas_own(size, kernel_size, strides, padding):
+    rng = np.random.default_rng(0)
+    # Small integers are exact in bfloat16, so the sums must be equal, not just close.
+    x = rng.integers(-4, 5, (2, *size, 3)).astype(np.float32)
+    kernel = rng.integers(-4, 5, (*kernel_size, 3, 5)).astype(np.float32)
+    numbers = ("NHWC", "HWIO", "NHWC")
+    expected, expected_vjp = jax.vjp(
+        lambda x, kernel: jax.lax.conv_general_dilated(x, kernel, strides, padding, dimension_numbers=numbers),
+        x,
+        kernel,
+    )
+    actual, actual_vjp = jax.vjp(lambda x, kernel: convolve(x, kernel, strides, padding), x, kernel)
+    gradient = rng.integers(-4, 5, expected.shape).astype(np.float32)
+
+    np.testing.assert_array_equal(actual, expected)
+    for ours, theirs in zip(jax.jit(actual_vjp)(gradient), expected_vjp(gradient), strict=True):
+        np.testing.assert_array_equal(ours, theirs)
