@@ -1,0 +1,1 @@
+"""Loading pictures and models, and running them."""

@@ -1,0 +1,67 @@
+"""Running a model's networks. Each takes a batch of byte pixels and gives float outputs, channels last."""
+
+import os
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from cfts_jax.errors import InputError, blame
+from cfts_jax.runtime.models import Model
+
+JAX_DEVICES = ("jax", "gpu", "tpu")
+
+
+class Backend(Protocol):
+    size_step: int  # inputs are best padded to multiples of this, to bound the number of shapes
+
+    def run(self, network: str, pixels: np.ndarray) -> np.ndarray: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def import_onnx_runtime() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is on by default, and read at import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+class OnnxBackend:
+    size_step = 1
+
+    def __init__(self, files: dict[str, Path], threads: int | None = None, device: str = "cpu") -> None:
+        runtime = import_onnx_runtime()
+        offered = {name.removesuffix("ExecutionProvider").lower(): name for name in runtime.get_available_providers()}
+        offered.pop("azure", None)  # not a device, but a way to call remote services
+        if not (provider := offered.get(device.removesuffix("ExecutionProvider").lower())):
+            raise InputError(f"there is no device {device} here; there are {', '.join([*offered, *JAX_DEVICES])}")
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = threads or min(usable_cores(), 8)
+        options.log_severity_level = 3
+        # Memory patterns are kept for each input shape, so they grow with a stream of mixed sizes.
+        options.enable_mem_pattern = False
+        # Otherwise one network's idle threads spin on the cores that the other needs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._sessions = {}
+        for network, file in files.items():
+            with blame(file, Exception):  # the runtime's errors share no narrower base
+                self._sessions[network] = runtime.InferenceSession(file.read_bytes(), options, [provider])
+
+    def run(self, network: str, pixels: np.ndarray) -> np.ndarray:
+        return self._sessions[network].run(None, {"pixels": pixels})[0]
+
+
+def open_backend(model: Model, networks: tuple[str, ...], threads: int | None, device: str | None) -> Backend:
+    """ONNX Runtime for an exported model; JAX for one that has only Flax weights, or for its devices."""
+    files = {network: model.folder / f"{network}.onnx" for network in networks}
+    if device not in JAX_DEVICES and any(file.exists() for file in files.values()):
+        return OnnxBackend(files, threads, device or "cpu")
+    try:
+        from cfts_jax.runtime.jax_backend import JaxBackend
+    except ModuleNotFoundError as error:
+        raise InputError(f"{model.folder}: running it with JAX needs the `train` extra ({error})") from error
+    return JaxBackend(model, None if device == "jax" else device)

@@ -1,0 +1,144 @@
+"""Pictures from wherever users have them, as RGB arrays."""
+
+import io
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Any
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from cfts_jax.arrays import Rgb
+from cfts_jax.errors import InputError, blame
+
+Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
+
+MAX_PIXELS = 170_000_000  # under the size at which Pillow refuses a file
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm", ".heic", ".heif")
+HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1", b"msf1")
+DECODING_ERRORS = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, Image.DecompressionBombError)
+
+# Pillow warns from half its limit on; ours is checked before anything is decoded.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+def images_in(folder: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> list[Path]:
+    return sorted(
+        file for file in folder.glob("*") if file.suffix.lower() in suffixes and not file.name.startswith(".")
+    )
+
+
+def expand_folders(paths: Iterable[Path]) -> list[Path]:
+    return [file for path in paths for file in (images_in(path) if path.is_dir() else [path])]
+
+
+def encode_image(image: np.ndarray, image_format: str, **options: Any) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(image).save(buffer, image_format, **options)
+    return buffer.getvalue()
+
+
+def name_of(picture: Picture) -> str:
+    if isinstance(picture, str | os.PathLike):
+        return os.fspath(picture)
+    return (
+        "the image bytes"
+        if isinstance(picture, bytes)
+        else "the array"
+        if isinstance(picture, np.ndarray)
+        else "the PIL image"
+    )
+
+
+def opened(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
+    return io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")
+
+
+def load_image(picture: Picture, as_displayed: bool = True, name: str | None = None) -> Rgb:
+    """`as_displayed` applies the EXIF orientation, which the labels of public data sets do not follow."""
+    name = name or name_of(picture)
+    if isinstance(picture, np.ndarray):
+        return _from_array(picture, name)
+    if not isinstance(picture, str | os.PathLike | bytes | Image.Image):
+        raise TypeError(f"expected a path, bytes, a PIL image or an array, not {type(picture).__name__}")
+    with blame(name, *DECODING_ERRORS):
+        if isinstance(picture, Image.Image):
+            return from_pillow(picture, name, as_displayed)
+        with opened(picture) as file:
+            return from_pillow(open_image(file, name), name, as_displayed)
+
+
+def open_image(file: IO[bytes], name: str) -> Image.Image:
+    """Reads the header alone."""
+    header = file.read(12)
+    file.seek(0)
+    formats = ("HEIF",) if header[4:8] == b"ftyp" and header[8:] in HEIC_BRANDS and _register_heic(name) else FORMATS
+    try:
+        return Image.open(file, formats=formats)
+    except UnidentifiedImageError:
+        cause = f"damaged, or not an image in a known format ({', '.join(FORMATS)})" if header else "the file is empty"
+        raise InputError(f"{name}: {cause}") from None
+
+
+def _register_heic(name: str) -> bool:
+    try:
+        from pillow_heif import register_heif_opener
+    except ModuleNotFoundError:
+        raise InputError(f"{name}: reading HEIC needs the `heic` extra: pip install '.[heic]'") from None
+    register_heif_opener()
+    return True
+
+
+def check_size(height: int, width: int, name: str) -> None:
+    if not 0 < height * width <= MAX_PIXELS:
+        raise InputError(f"{name}: {width} x {height} pixels; a picture must have from 1 to {MAX_PIXELS:,}")
+
+
+def from_pillow(image: Image.Image, name: str, as_displayed: bool = True) -> Rgb:
+    check_size(image.height, image.width, name)
+    if as_displayed and image.getexif().get(0x0112, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    if image.mode.startswith(("I", "F")):
+        # Deep scans seldom use their whole range, and only contrast matters here.
+        depths = np.nan_to_num(np.asarray(image, np.float32))
+        return _from_array(cv2.normalize(depths, depths, 0, 255, cv2.NORM_MINMAX).astype(np.uint8), name)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return _from_array(np.asarray(image if image.mode == mode else image.convert(mode)), name)
+
+
+def _from_array(array: np.ndarray, name: str) -> Rgb:
+    if array.ndim == 2:
+        array = array[..., None]
+    if array.ndim != 3 or array.shape[2] not in (1, 2, 3, 4):
+        raise InputError(f"{name}: shape {array.shape} is not height x width, with 1 to 4 channels last")
+    check_size(array.shape[0], array.shape[1], name)
+    pixels = _as_bytes(array, name)
+    if pixels.shape[2] in (2, 4):
+        pixels = _on_backdrop(pixels[..., :-1], pixels[..., -1])
+    return np.ascontiguousarray(pixels) if pixels.shape[2] == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
+
+
+def _as_bytes(array: np.ndarray, name: str) -> np.ndarray:
+    """Scales from the first of the ranges 0 to 1, 0 to 255 and 0 to 65,535 that holds every value."""
+    if array.dtype == np.uint8:
+        return array
+    if array.dtype.kind not in "buif":
+        raise InputError(f"{name}: {array.dtype} values are not pixels")
+    lowest, highest = float(array.min()), float(array.max())
+    if not (lowest >= -0.01 and highest <= 65535):
+        raise InputError(f"{name}: values run from {lowest:g} to {highest:g}; expected 0 to 1, 255 or 65,535")
+    white = 1 if highest < 1.5 else 255 if highest < 256 else 65535
+    return (array * np.float32(255 / white)).clip(0, 255).round().astype(np.uint8)
+
+
+def _on_backdrop(colours: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    """Composites on black or white, whichever is further from the ink."""
+    colours, alpha = np.ascontiguousarray(colours), np.ascontiguousarray(alpha)
+    brightness = np.mean(cv2.mean(colours, alpha)[: colours.shape[2]])
+    cover = cv2.merge([alpha] * colours.shape[2])
+    inked = cv2.multiply(colours, cover, scale=1 / 255)
+    return (inked if brightness > 128 else cv2.add(inked, 255 - cover)).reshape(colours.shape)

@@ -1,0 +1,217 @@
+"""The one object that reads pictures."""
+
+import math
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PIL import Image
+
+from cfts_jax import geometry
+from cfts_jax.arrays import Rgb
+from cfts_jax.decode.order import reading_order
+from cfts_jax.decode.reading import Reading
+from cfts_jax.decode.restriction import restricted
+from cfts_jax.errors import InputError
+from cfts_jax.result import Character, Line, Result, Word
+from cfts_jax.runtime.backends import open_backend, usable_cores
+from cfts_jax.runtime.images import Picture
+from cfts_jax.runtime.models import ModelName, open_model
+from cfts_jax.runtime.one_look import OneLook
+from cfts_jax.runtime.pages import Page, files_of, only_page, pages_of
+from cfts_jax.runtime.two_looks import TwoLooks
+from cfts_jax.settings import with_changes
+
+if TYPE_CHECKING:
+    from cfts_jax.decode.lexicon import Lexicon
+
+ENGINES: dict[str, Any] = {"fast": TwoLooks, "paper": OneLook}
+MOST_WORKERS = 8
+
+
+class Spotter:
+    """Reads the words in pictures. One instance can serve many threads.
+
+    model: a shipped model's name, a model folder or a work directory.
+    lexicon: the words to expect, or a file with one on each line.
+    characters: the only characters to report.
+    least_score: words that score less are dropped. The default is the model's.
+    threads: the cores to use. The default is all, up to eight.
+    device: an ONNX Runtime provider such as "cuda", or "gpu" or "tpu" for JAX.
+    settings: changes to the model's decoding settings.
+    """
+
+    def __init__(
+        self,
+        model: ModelName = "fast",
+        *,
+        lexicon: str | os.PathLike[str] | Iterable[str] | None = None,
+        characters: str | None = None,
+        least_score: float | None = None,
+        threads: int | None = None,
+        device: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        if least_score is not None and not 0 <= least_score <= 1:
+            raise InputError(f"the least score must be from 0 to 1, not {least_score}")
+        if threads is not None and threads < 1:
+            raise InputError(f"the number of threads must be at least 1, not {threads}")
+        self.model = open_model(model)
+        description = self.model.description
+        self._engine_class, self._alphabet = ENGINES[description.architecture], description.alphabet
+        self.settings = with_changes(self._engine_class.SETTINGS(), {**description.decoding, **(settings or {})})
+        self._lexicon = None if lexicon is None else open_lexicon(lexicon)
+        self._allowed = None if characters is None else self._mask(characters)
+        self._least_score, self._device = least_score, device
+        self._threads = threads or min(usable_cores(), MOST_WORKERS)
+        self.engine = self._open_engine(self._threads)
+
+    def read(self, picture: Picture) -> Result:
+        """Takes a path, the bytes of an image file, a PIL image, or an RGB array."""
+        return self._read(self.engine, only_page(picture))
+
+    def read_many(
+        self,
+        pictures: Picture | Iterable[Picture],
+        *,
+        every: float = 0.0,
+        on_error: Callable[[InputError], object] | None = None,
+    ) -> Iterator[Result]:
+        """Streams a result for each picture, page and frame, in order. Folders are read by file name.
+
+        every: of a video, read one frame in so many seconds.
+        on_error: is given each bad input's error, and the rest are read. Without it, the error is raised.
+        """
+        return (result for result, _ in self.read_with_images(pictures, every=every, on_error=on_error))
+
+    def read_crops(self, crops: Iterable[Picture]) -> list[Result]:
+        """Reads pictures that each hold one word or line, without searching them for text."""
+        images = map(only_page, _listed(crops))
+        return [self.assemble(self.engine.read_crop(image), image, self._lexicon, usual_score=0) for image in images]
+
+    def heat_maps(self, picture: Picture) -> np.ndarray:
+        """The region and affinity maps, from 0 to 1, as (2, rows, columns). They span the whole picture."""
+        return self.engine.heat_maps(only_page(picture))
+
+    def read_with_images(
+        self,
+        pictures: Picture | Iterable[Picture],
+        *,
+        every: float = 0.0,
+        on_error: Callable[[InputError], object] | None = None,
+    ) -> Iterator[tuple[Result, Rgb]]:
+        """`read_many`, with the pixels that each result came from."""
+        pending: deque[Future[tuple[Result, Rgb]]] = deque()
+
+        def finished(keep: int) -> Iterator[tuple[Result, Rgb]]:
+            while len(pending) > keep or (pending and pending[0].done()):
+                try:
+                    yield pending.popleft().result()
+                except InputError as error:
+                    if on_error is None:
+                        raise
+                    on_error(error)
+
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            for index, page in enumerate(_pages(_listed(pictures), every)):
+                # A picture for each core beats all cores on each picture, once there is more than one.
+                pending.append(pool.submit(self._read_page, self._serial_engine if index else self.engine, page))
+                yield from finished(keep=2 * self._threads)
+            yield from finished(keep=0)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def assemble(
+        self, readings: list[Reading], image: Rgb, lexicon: "Lexicon | None", usual_score: float | None = None
+    ) -> Result:
+        """The last stage: from all that the engine read in the image to the words that stand, in order."""
+        if self._allowed is not None:
+            readings = list(filter(None, (restricted(each, self._alphabet, self._allowed) for each in readings)))
+        if lexicon:
+            # A match is evidence of its own, so a doubtful reading may stand.
+            readings, usual_score = list(filter(None, (lexicon.match(each, self._alphabet) for each in readings))), 0
+        least = next(each for each in (self._least_score, usual_score, self.settings.least_score) if each is not None)
+        readings = [reading for reading in readings if reading.score >= least]
+        height, width = image.shape[:2]
+        words = [_word(reading, self._alphabet, width, height) for reading in readings]
+        lines = reading_order([reading.rails for reading in readings])
+        return Result(width, height, tuple(Line(tuple(words[index] for index in line)) for line in lines))
+
+    def _read(self, engine: Any, image: Rgb) -> Result:
+        return self.assemble(engine.read(image), image, self._lexicon)
+
+    def _read_page(self, engine: Any, page: Page) -> tuple[Result, Rgb]:
+        image = page.load()
+        return replace(self._read(engine, image), source=page.source, page=page.number, time=page.seconds), image
+
+    def _open_engine(self, threads: int) -> Any:
+        backend = open_backend(self.model, self._engine_class.NETWORKS, threads, self._device)
+        return self._engine_class(backend, self.model, self.settings)
+
+    @cached_property
+    def _serial_engine(self) -> Any:
+        return self.engine if self._threads == 1 else self._open_engine(1)
+
+    def _mask(self, characters: str) -> np.ndarray:
+        if unknown := "".join(sorted(set(characters) - set(self._alphabet) - {" "})):
+            raise InputError(f"the model cannot read these characters: {unknown}")
+        if not characters.strip():
+            raise InputError("the allowed characters are none")
+        return np.array([character in characters and character != " " for character in self._alphabet])
+
+
+def open_lexicon(source: str | os.PathLike[str] | Iterable[str], weighted: bool = True) -> "Lexicon":
+    from cfts_jax.decode.lexicon import Lexicon
+    from cfts_jax.formats.word_lists import read_word_list
+
+    return Lexicon(read_word_list(Path(source)) if isinstance(source, str | os.PathLike) else source, weighted)
+
+
+def _listed(pictures: Picture | Iterable[Picture]) -> Iterable[Picture]:
+    alone = isinstance(pictures, str | os.PathLike | bytes | Image.Image)
+    return [pictures] if alone or (isinstance(pictures, np.ndarray) and pictures.ndim < 4) else pictures  # type: ignore[list-item, return-value]
+
+
+def _pages(pictures: Iterable[Picture], every: float) -> Iterator[Page]:
+    """An input that cannot be opened becomes a page that fails to load, so that its error keeps its place."""
+
+    def failing(error: InputError) -> Page:
+        def load() -> Rgb:
+            raise error
+
+        return Page(load)
+
+    for picture in pictures:
+        try:
+            files = files_of(picture)
+        except InputError as error:
+            files = []
+            yield failing(error)
+        for file in files:
+            try:
+                yield from pages_of(file, every)
+            except InputError as error:
+                yield failing(error)
+
+
+def _word(reading: Reading, alphabet: str, width: int, height: int) -> Word:
+    polygon = geometry.polygon_of(geometry.simplified(reading.rails))
+    places = np.concatenate([polygon, reading.points], dtype=float)
+    points = [(x, y) for x, y in np.minimum(np.maximum(places, 0), (width, height)).round(1).tolist()]
+    classes, scores = reading.probabilities.argmax(1).tolist(), reading.probabilities.max(1).tolist()
+    characters = zip(classes, scores, points[len(polygon) :], strict=True)
+    x, y = (reading.rails[:, -1] - reading.rails[:, 0]).sum(0).tolist()
+    return Word(
+        reading.text,
+        round(reading.score, 4),
+        tuple(points[: len(polygon)]),
+        round(math.degrees(math.atan2(y, x)), 1),
+        tuple(Character(alphabet[index], round(score, 4), point) for index, score, point in characters),
+    )
