@@ -1,0 +1,1 @@
+"""The scoring protocols. docs/evaluating.md states their rules."""

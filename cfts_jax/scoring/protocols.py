@@ -1,0 +1,24 @@
+"""The protocols by name, over whole sets."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from cfts_jax.annotation import Label
+from cfts_jax.scoring import iou
+from cfts_jax.scoring.deteval import deteval
+from cfts_jax.scoring.tally import Tally
+from cfts_jax.scoring.word_f1 import word_f1
+
+Labelled = Mapping[str, Sequence[Label]]
+
+PROTOCOLS: dict[str, Callable[[Sequence[Label], Sequence[Label]], Tally]] = {
+    "iou": iou.detection,
+    "deteval": deteval,
+    "end-to-end": iou.end_to_end,
+    "word-spotting": iou.word_spotting,
+    "word-f1": word_f1,
+}
+
+
+def score(protocol: str, truths: Labelled, results: Labelled) -> Tally:
+    """A picture without a result counts as one in which nothing was found."""
+    return sum((PROTOCOLS[protocol](labels, results.get(name, [])) for name, labels in truths.items()), Tally())

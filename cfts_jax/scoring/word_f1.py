@@ -1,0 +1,47 @@
+"""Word F1: are the words right? It asks only that boxes touch, so engines with other box conventions compare fairly."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from cfts_jax import geometry
+from cfts_jax.annotation import Label
+from cfts_jax.scoring.tally import Overlaps, Tally
+
+LEAST_LENGTH = 3
+
+
+def fold(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def word_f1(truths: Sequence[Label], detections: Sequence[Label]) -> Tally:
+    words = [word for word in split_lines(detections) if len(fold(word.text)) >= LEAST_LENGTH]
+    texts = np.array([fold(truth.text) for truth in truths], object)
+    cared = np.array([len(text) >= LEAST_LENGTH for text in texts], bool)
+    overlaps = Overlaps(truths, words)
+    excused = (overlaps.share_of(np.minimum(overlaps.truth_areas, overlaps.detection_areas))[~cared] > 0.3).any(0)
+    free, right, wrong = cared.copy(), 0, 0
+    for column, word in enumerate(words):
+        matches = np.flatnonzero(free & overlaps.touching[:, column] & (texts == fold(word.text)))
+        free[matches[:1]] = False
+        right += len(matches) > 0
+        wrong += not len(matches) and not excused[column]
+    return Tally(right, int(cared.sum()), right, right + wrong)
+
+
+def split_lines(lines: Sequence[Label]) -> list[Label]:
+    return [word for line in lines for word in _split_line(line)]
+
+
+def _split_line(line: Label) -> Iterator[Label]:
+    """Shares a line's box out among its words, in proportion to the characters."""
+    words = list(re.finditer(r"\S+", line.text))
+    if len(words) < 2 or len(line.polygon) < 4:
+        yield from (Label(word[0], line.polygon) for word in words)
+        return
+    rails = geometry.rails_of(line.polygon)
+    pitch = geometry.distances_along(rails)[-1] / len(line.text)
+    for word in words:
+        yield Label(word[0], geometry.polygon_of(geometry.section(rails, word.start() * pitch, word.end() * pitch)))
