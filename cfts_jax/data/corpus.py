@@ -1,0 +1,83 @@
+"""A pack, opened for drawing training samples at random."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from cfts_jax import geometry
+from cfts_jax.annotation import Sample, Source
+from cfts_jax.arrays import Rails
+from cfts_jax.data.chance import Chance
+from cfts_jax.data.pack import Pack, Record, decode_labels
+from cfts_jax.decode.linking import link_words
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A sample, with what augmentation and targets derive from its labels."""
+
+    sample: Sample
+    source: Source
+
+    @cached_property
+    def readable(self) -> list[int]:
+        return [index for index, label in enumerate(self.sample.labels) if label.characters is not None]
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """Left, top, right and bottom of each label."""
+        corners = [(*label.polygon.min(0), *label.polygon.max(0)) for label in self.sample.labels]
+        return np.array(corners, np.float32).reshape(-1, 4)
+
+    @cached_property
+    def followers(self) -> dict[int, int]:
+        return neighbours({index: geometry.rails_of(self.sample.labels[index].polygon) for index in self.readable})
+
+
+def neighbours(words: dict[int, Rails]) -> dict[int, int]:
+    """For each word that has one, the word that follows it closely enough to share a strip."""
+    keys = list(words)
+    links = link_words(list(words.values()), widest_gap=0.9, most_offset=0.22, least_height_ratio=0.6)
+    return {keys[word]: keys[follower] for word, follower in links.items()}
+
+
+class Shelf:
+    """Samples to draw from: each set by its weight, and in a set, pictures with more words more often."""
+
+    def __init__(self, pack: Pack, records: list[Record], load: Callable[[int], Example]) -> None:
+        weights = [max(record.words, 0.2) ** 0.8 for record in records]
+        totals = dict.fromkeys(pack.sources, 0.0)
+        for record, weight in zip(records, weights, strict=True):
+            totals[record.source] += weight / pack.sources[record.source].weight
+        self._weights = list(accumulate(w / totals[record.source] for record, w in zip(records, weights, strict=True)))
+        self._records, self._load = records, load
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def pick(self, chance: Chance) -> Example:
+        return self._load(self._records[chance.weighted(self._weights)].number)
+
+
+class Corpus:
+    """`self_labels` is a file of labels that take the place of the pack's."""
+
+    def __init__(self, pack: Pack, cached_samples: int = 256, self_labels: Path | None = None) -> None:
+        replacements = json.loads(self_labels.read_bytes()) if self_labels else {}
+
+        @lru_cache(cached_samples)
+        def load(number: int) -> Example:
+            sample = pack.sample(number)
+            if str(number) in replacements:
+                sample = Sample(sample.image, decode_labels(replacements[str(number)]))
+            return Example(sample, pack.sources[pack.records[number].source])
+
+        training = [record for record in pack.records if record.part == "train"]
+        self.real = Shelf(pack, [each for each in training if not pack.sources[each.source].synthetic], load)
+        self.synthetic = Shelf(pack, [each for each in training if pack.sources[each.source].synthetic], load)
+        self.materials = pack.materials()

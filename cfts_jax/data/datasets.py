@@ -1,0 +1,131 @@
+"""Where each public data set keeps its files, in the official download and in common copies."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from cfts_jax import geometry
+from cfts_jax.annotation import Label, Source
+from cfts_jax.data.entries import DataSet, Entry, Part
+from cfts_jax.data.folders import open_labelled_folder
+from cfts_jax.errors import InputError
+from cfts_jax.formats import rrc, synthtext, total_text
+from cfts_jax.formats.matlab import read_matlab
+from cfts_jax.runtime.images import images_in
+
+
+def _training_part(image: Path, holds_test: bool = False) -> Part:
+    number = re.search(r"\d+", image.stem)
+    last_digit = number[0][-1] if number else ""
+    return "validation" if last_digit == "0" else "test" if holds_test and last_digit == "5" else "train"
+
+
+def _paired(
+    images: Path, labels: Path, name: str, read: Callable[[Path], list[Label]], part: Callable[[Path], Part]
+) -> Iterator[Entry]:
+    for image in images_in(images):
+        yield Entry(image, part(image), partial(read, labels / name.format(stem=image.stem, name=image.name)))
+
+
+_quads = partial(rrc.read_labels, shape="quad")
+_boxes = partial(rrc.read_labels, shape="box")
+_polygons = partial(rrc.read_labels, shape="any")
+_any_part = partial(_training_part, holds_test=True)
+
+
+def _test(_image: Path) -> Part:
+    return "test"
+
+
+def _icdar2015(root: Path) -> Iterator[Entry]:
+    labels = root / "ch4_training_localization_transcription_gt"
+    yield from _paired(root / "ch4_training_images", labels, "gt_{stem}.txt", _quads, _training_part)
+    yield from _paired(root / "ch4_test_images", root / "Challenge4_Test_Task4_GT", "gt_{stem}.txt", _quads, _test)
+
+
+def _icdar2013(root: Path) -> Iterator[Entry]:
+    images, labels = root / "Challenge2_Training_Task12_Images", root / "Challenge2_Training_Task1_GT"
+    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _training_part)
+    images, labels = root / "Challenge2_Test_Task12_Images", root / "Challenge2_Test_Task1_GT"
+    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _test)
+
+
+def _total_text(root: Path) -> Iterator[Entry]:
+    yield from _paired(root / "train_images", root / "train_gts", "{name}.txt", _polygons, _training_part)
+    yield from _paired(root / "test_images", root / "test_gts", "{name}.txt", _polygons, _test)
+    for name, part in (("Train", _training_part), ("Test", _test)):
+        files = {file.stem: file for file in sorted(root.glob(f"**/{name}/poly_gt_*"))}
+        for image in images_in(root / "Images" / name):
+            labels = files.get(f"poly_gt_{image.stem}", root / name / f"poly_gt_{image.stem}.mat")
+            yield Entry(image, part(image), partial(total_text.read_labels, labels))
+
+
+def _mlt(root: Path) -> Iterator[Entry]:
+    for images in sorted(root.glob("ImagesPart*")):
+        yield from _paired(images, root / "train_gt_t13", "{stem}.txt", rrc.read_mlt_labels, _training_part)
+    if any(map(rrc.is_mlt, sorted(root.glob("gt/gt_img_*.txt"))[:20])):
+        yield from _paired(root / "images", root / "gt", "gt_{stem}.txt", rrc.read_mlt_labels, _training_part)
+
+
+def _synthtext(root: Path) -> Iterator[Entry]:
+    if (root / "gt.mat").exists():
+        # Each background is used about a hundred times, so none is held out for validation.
+        yield from (Entry(root / name, "train", labels) for name, labels in synthtext.read_index(root / "gt.mat"))
+
+
+def _born_digital(root: Path) -> Iterator[Entry]:
+    images, labels = root / "Challenge1_Training_Task12_Images", root / "Challenge1_Training_Task1_GT"
+    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _any_part)
+
+
+def _sroie(root: Path) -> Iterator[Entry]:
+    if (root / "box").is_dir():
+        yield from _paired(root / "img", root / "box", "{stem}.csv", _quads, _any_part)
+
+
+def _iiit5k(root: Path) -> Iterator[Entry]:
+    def labels(record: dict) -> list[Label]:
+        boxes = np.reshape(record["charBB"], (-1, 4))
+        polygon = geometry.box_polygon(*boxes[:, :2].min(0) - 1, *(boxes[:, :2] + boxes[:, 2:]).max(0))
+        return [Label(str(record["chars"]), polygon)]
+
+    for name, part in (("trainCharBound", _training_part), ("testCharBound", _test)):
+        file = root / f"{name}.mat"
+        for record in read_matlab(file, simplify_cells=True)[name] if file.exists() else []:
+            image = root / record["ImgName"]
+            yield Entry(image, part(image), partial(labels, record))
+
+
+LAYOUTS: dict[Source, Callable[[Path], Iterator[Entry]]] = {
+    Source("icdar2015", 4.0): _icdar2015,
+    Source("icdar2013", 0.5): _icdar2013,
+    Source("totaltext", 3.5, has_punctuation=False): _total_text,
+    Source("mlt", 1.8): _mlt,
+    Source("born_digital", 0.7): _born_digital,
+    Source("sroie", 0.9, has_case=False, has_lines=True): _sroie,
+    Source("iiit5k", 0.6, has_punctuation=False): _iiit5k,
+    Source("synthtext", synthetic=True): _synthtext,
+}
+
+
+def open_data_set(folder: Path) -> DataSet | None:
+    """A public set, known by its layout, or else the user's own labelled pictures."""
+    for source, layout in LAYOUTS.items():
+        if entries := list(layout(folder)):
+            return DataSet(folder, source, entries)
+    return open_labelled_folder(folder)
+
+
+def find_data_sets(folder: Path) -> list[DataSet]:
+    """The set in this folder, or those in the folders under it."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    if found := open_data_set(folder):
+        return [found]
+    data_sets = [found for child in sorted(folder.iterdir()) if child.is_dir() and (found := open_data_set(child))]
+    if not data_sets:
+        raise InputError(f"{folder}: no data set or labelled pictures here; docs/data.md lists the layouts")
+    return data_sets

@@ -1,0 +1,52 @@
+"""What cameras and scanners do to a picture."""
+
+import cv2
+import numpy as np
+
+from cfts_jax.arrays import Grey, Rgb
+from cfts_jax.data.chance import Chance
+
+
+def degrade(chance: Chance, image: Rgb | Grey, blur: float) -> Rgb | Grey:
+    """Blur of up to about `blur` pixels, then noise and compression, each only some of the time."""
+    height, width = image.shape[:2]
+    kind = chance.random()
+    if kind < 0.3:
+        image = cv2.GaussianBlur(image, (0, 0), chance.uniform(0.3, 1) * blur)
+    elif kind < 0.48:
+        image = cv2.filter2D(image, -1, _streak(chance, blur))
+    coarseness = chance.uniform(1, max(1, 1.7 * blur)) if chance.happens(0.55 if kind > 0.48 else 0.15) else 1
+    if coarseness > 1.2:
+        image = cv2.resize(image, (max(2, round(width / coarseness)), max(2, round(height / coarseness))))
+    if chance.happens(0.5):
+        image = cv2.addWeighted(image, 1, chance.noise(image.shape), chance.log_uniform(1, 9), 0, dtype=cv2.CV_8U)
+    if chance.happens(0.35):
+        _, encoded = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, chance.randint(25, 90)))
+        image = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED))
+    return cv2.resize(image, (width, height)) if coarseness > 1.2 else image
+
+
+def recolour(chance: Chance, image: Rgb) -> Rgb:
+    """Changes hue, saturation, contrast and brightness in one pass."""
+    mixing = np.eye(3)[chance.sample(range(3), 3)] if chance.happens(0.3) else np.eye(3)
+    saturation = 0 if chance.happens(0.08) else chance.uniform(0.5, 1.3)
+    mixing = saturation * mixing + (1 - saturation) / 3
+    gain = chance.log_uniform(0.55, 1.3) * (-1 if chance.happens(0.12) else 1)
+    offsets = 128 * (1 - gain) + chance.uniform(-35, 35) + chance.noise((3,)) * 5
+    return cv2.transform(image, np.column_stack([gain * mixing, offsets]))
+
+
+def shade(chance: Chance, image: Grey) -> Grey:
+    """Uneven light and glare."""
+    height, width = image.shape
+    light = cv2.resize(chance.noise((chance.randint(1, 3), 2 + width // chance.randint(24, 96))), (width, height))
+    strength = cv2.meanStdDev(image)[1].item() * chance.uniform(0.1, 0.9)
+    return cv2.addWeighted(image, 0.8, light, strength, 25, dtype=cv2.CV_8U)
+
+
+def _streak(chance: Chance, blur: float) -> np.ndarray:
+    reach = max(1, round(chance.uniform(0.8, 2) * blur))
+    kernel = np.zeros((2 * reach + 1,) * 2, np.uint8)
+    x, y = (reach, chance.randint(-reach, reach))[:: 1 if chance.happens(0.7) else -1]
+    cv2.line(kernel, (reach - x, reach - y), (reach + x, reach + y), (1,))
+    return kernel.astype(np.float32) / np.count_nonzero(kernel)

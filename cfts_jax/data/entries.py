@@ -1,0 +1,27 @@
+"""A data set as a list of pictures, each with its part and a way to get its labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from cfts_jax.annotation import Label, Source
+
+Part = Literal["train", "validation", "test"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    image: Path
+    part: Part
+    labels: Callable[[], list[Label]]
+
+
+@dataclass(frozen=True)
+class DataSet:
+    folder: Path
+    source: Source
+    entries: list[Entry]
+
+    def part(self, part: Part) -> list[Entry]:
+        return [entry for entry in self.entries if entry.part == part]

@@ -1,0 +1,103 @@
+"""Fitting a pack under a size, by giving up what training misses least."""
+
+import random
+import zlib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from cfts_jax.annotation import Sample
+from cfts_jax.data.materials import Materials
+from cfts_jax.data.pack import EncodedSample, Pack, Record, encode_labels, write_pack
+from cfts_jax.data.shrinking import crop_to_text, shrink
+from cfts_jax.errors import InputError
+from cfts_jax.runtime.backends import usable_cores
+from cfts_jax.runtime.images import encode_image
+from cfts_jax.runtime.tiling import rescaled
+
+MATERIALS_SHARE, VALIDATION_SHARE = 0.2, 0.04
+ENTRY_BYTES = 260  # a sample's two zip headers, and its place in the index
+FONT_BYTES, BACKGROUND_BYTES, WORD_BYTES = 19_000, 7_000, 6
+
+
+@dataclass(frozen=True)
+class Fidelity:
+    text_height: float
+    least_side: int
+    surroundings: float  # kept around the words, in pixels
+    quality: int
+
+
+FIDELITIES = (
+    Fidelity(40, 960, np.inf, 85),
+    Fidelity(30, 480, np.inf, 70),
+    Fidelity(26, 320, 160, 60),
+    Fidelity(22, 200, 80, 50),
+    Fidelity(20, 128, 48, 40),
+)
+
+
+def fit_pack(source: Pack, path: Path, most_bytes: int) -> Pack:
+    """Keeps every sample at the best fidelity that fits. If none does, drops samples at random."""
+    draft = path.with_name(f".{path.name}.materials")
+    try:
+        materials = _thinned(source.materials(), most_bytes * MATERIALS_SHARE)
+        write_pack(draft, [], materials, quality=50)
+        room = most_bytes - draft.stat().st_size - 2000
+    finally:
+        draft.unlink(missing_ok=True)
+    if room < (ENTRY_BYTES if source.records else 0):
+        raise InputError(f"{path}: {most_bytes:,} bytes is too small for a pack")
+    records = random.Random(0).sample(source.records, len(source.records))
+    held_out = [record for record in records if record.part != "train"]
+    validation = list(_within(source, held_out, Fidelity(np.inf, 1280, np.inf, 70), room * VALIDATION_SHARE))
+    room -= sum(map(_size, validation))
+    training = [record for record in records if record.part == "train"]
+    for fidelity in FIDELITIES:
+        trial = [_size(_encode(source, record, fidelity)) for record in training[:60]]
+        if sum(trial) * len(training) <= room * len(trial):
+            break
+    # Receipts and pages cost many times what a sign does, so they are the first to go.
+    training.sort(key=lambda record: record.words > 30)
+    write_pack(path, [*validation, *_within(source, training, fidelity, room)], materials, quality=50)
+    return Pack(path)
+
+
+def _thinned(materials: Materials, room: float) -> Materials:
+    def some(items: list, count: float) -> list:
+        return random.Random(0).sample(items, min(len(items), int(count)))
+
+    fonts = [materials.fonts[0], *some(list(materials.fonts[1:]), 0.75 * room / FONT_BYTES)]
+    photographs = some(list(materials.backgrounds), 0.22 * room / BACKGROUND_BYTES)
+    backgrounds = [rescaled(image, min(1, 320 / max(image.shape))) for image in photographs]
+    words = sorted(some(list(materials.words), 0.03 * room / WORD_BYTES))
+    return replace(materials, fonts=fonts, backgrounds=backgrounds, words=words)
+
+
+def _within(source: Pack, records: list[Record], fidelity: Fidelity, room: float) -> Iterator[EncodedSample]:
+    with (
+        ThreadPoolExecutor(usable_cores()) as pool,
+        tqdm(total=int(room), unit="B", unit_scale=True, leave=False, disable=None) as bar,
+    ):
+        for start in range(0, len(records), 32):
+            for sample in pool.map(lambda record: _encode(source, record, fidelity), records[start : start + 32]):
+                size = _size(sample)
+                if (room := room - size) < 0:
+                    return
+                bar.update(size)
+                yield sample
+
+
+def _encode(source: Pack, record: Record, fidelity: Fidelity) -> EncodedSample:
+    sample: Sample = shrink(source.sample(record.number), fidelity.text_height, fidelity.least_side, 2048)
+    sample = crop_to_text(sample, fidelity.surroundings)
+    image = encode_image(sample.image, "WEBP", quality=fidelity.quality, method=3)
+    return EncodedSample(source.sources[record.source], record.part, image, sample.labels)
+
+
+def _size(sample: EncodedSample) -> int:
+    return len(sample.image) + len(zlib.compress(encode_labels(sample.labels).encode())) + ENTRY_BYTES

@@ -1,0 +1,84 @@
+"""What the synthesiser draws with: fonts, words and background photographs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from cfts_jax.arrays import Rgb
+from cfts_jax.data.chance import Chance
+from cfts_jax.data.fonts import Font, built_in_font, load_fonts, system_font_folders
+from cfts_jax.data.phrases import system_words
+from cfts_jax.errors import InputError
+from cfts_jax.runtime.images import images_in, load_image
+
+BACKGROUND_SIDE = 640
+
+
+@dataclass(frozen=True, eq=False)
+class Materials:
+    fonts: Sequence[Font]
+    words: Sequence[str]
+    backgrounds: Sequence[Rgb]
+
+    @cached_property
+    def _font_weights(self) -> list[float]:
+        return list(accumulate(font.likeness**3 for font in self.fonts))
+
+    def pick_font(self, chance: Chance) -> Font:
+        """Plain faces more often than fancy ones, as in the street."""
+        return self.fonts[chance.weighted(self._font_weights)]
+
+    def pick_background(self, chance: Chance, height: int, width: int) -> Rgb:
+        if not self.backgrounds or chance.happens(0.1):
+            return _clutter(chance, height, width)
+        photograph = chance.choice(self.backgrounds)
+        scale = min(chance.log_uniform(0.4, 1.5), photograph.shape[0] / height, photograph.shape[1] / width)
+        rows, columns = max(1, int(height * scale)), max(1, int(width * scale))
+        top, left = chance.randint(0, photograph.shape[0] - rows), chance.randint(0, photograph.shape[1] - columns)
+        return cv2.resize(photograph[top : top + rows, left : left + columns], (width, height))
+
+
+def gather_materials(
+    alphabet: str, font_folders: Sequence[Path] = (), background_folders: Sequence[Path] = (), system: bool = True
+) -> Materials:
+    """The fonts and word lists of this machine, if `system`, and those in the given folders."""
+    fonts = [built_in_font(alphabet), *(load_fonts(system_font_folders(), alphabet) if system else [])]
+    for folder in font_folders:
+        if not (found := load_fonts([folder], alphabet)):
+            raise InputError(f"{folder}: no TrueType or OpenType font with Latin letters here")
+        fonts += found
+    backgrounds = []
+    for folder in background_folders:
+        # A part named "test" is kept back for counting false alarms.
+        places = [folder, *(child for child in sorted(folder.glob("*")) if child.name != "test")]
+        if not (files := [file for place in places for file in images_in(place)]):
+            raise InputError(f"{folder}: no pictures here")
+        backgrounds += [_shrunk(load_image(file)) for file in files]
+    return Materials(fonts, system_words() if system else [], backgrounds)
+
+
+def _shrunk(image: Rgb) -> Rgb:
+    scale = BACKGROUND_SIDE / max(image.shape)
+    return image if scale >= 1 else cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+
+
+def _clutter(chance: Chance, height: int, width: int) -> Rgb:
+    """Colour washes under rings, lines and rows of blocks: shapes that a finder might take for text."""
+    wash = chance.colour() + chance.noise((chance.randint(1, 8), chance.randint(1, 8), 3)) * chance.uniform(0, 50)
+    image = cv2.resize(wash.clip(0, 255).astype(np.uint8), (width, height))
+    for _ in range(chance.randint(0, 8)):
+        x, y, size = chance.randrange(width), chance.randrange(height), round(chance.log_uniform(3, 60))
+        colour, thickness, kind = chance.colour().tolist(), chance.choice((-1, 1, 2, 3)), chance.random()
+        if kind < 0.15:
+            cv2.circle(image, (x, y), size, colour, -1, cv2.LINE_AA)
+        elif kind < 0.6:
+            cv2.line(image, (x, y), (chance.randrange(width), chance.randrange(height)), colour, abs(thickness))
+        else:
+            for left in range(x, width, size + chance.randint(2, 12)):
+                cv2.rectangle(image, (left, y), (left + size, y + size), colour, thickness)
+    return image

@@ -1,0 +1,78 @@
+"""What synthetic text says."""
+
+import string
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from cfts_jax.data.chance import Chance
+
+SYSTEM_WORD_LISTS = Path("/usr/share/dict")
+SHORT_WORDS = (
+    "a I an as at be by do go if in is it me my no of on or so to up us we and the for you all new not our off "
+    "are was with from this that your de la el le et du en und der à"
+).split()
+
+# In a pattern, 9 is any digit, 1 is a digit but zero, A is a capital, w is a word and W is the letter w.
+PATTERNS = (
+    "1 9 19 19 199 1999 19999 1999999 09 1.99 19.99 199.99 1,999 1,999.99 19,99 $1 $19 $1.99 $19.99 €19 19,99€ £1.99 "
+    "£19 19% -19% 1.9% 19°C 19° 19/09/2099 09-09-1999 2099-09-19 19.09.99 19:99 1:99pm 09:99:99 1/9 #19 #09-19 "
+    "(999) 999-9999 +19 1st 2nd 3rd 19th 199g 1.9kg 199ml 1x9 A1 A19 AA199 1A AAA-9999 A9A9AA 99AA9 No.19 A.A. "
+    "WWW.w.com w.com w.org w.co.uk http://w.net/w https://WWW.w.com w@w.com w.w@w.org @w #w w_w w/w w-w w-w w's w's "
+    "w&w w=19 w(w) <w> [w] {w} *w* w+w w|w ~/w w\\w ¿w? ¡w! & & - + = /"
+).split()
+ENDINGS = ".....,,,,,:::!!?;"
+WRAPPERS = ("()", "()", '""', "''")
+
+
+def system_words() -> list[str]:
+    files = sorted({file.resolve() for file in SYSTEM_WORD_LISTS.glob("*") if not file.name.startswith("README")})
+    words = []
+    for file in files:
+        entries = [word for word in file.read_text("utf-8", "ignore").split() if word.isalpha() and len(word) < 13]
+        # English counts most; the other lists bring accents.
+        words += entries if "english" in file.name else entries[:: max(1, len(entries) // 8000)]
+    return words
+
+
+def invent_phrase(chance: Chance, words: Sequence[str], alphabet: str, count: int) -> str:
+    """`count` words in one style of capitals."""
+    case = chance.choices((str.upper, _capitalise, str), (0.42, 0.25, 0.33))[0]
+    return " ".join(_invent_word(chance, words, alphabet, case) for _ in range(count))
+
+
+def _capitalise(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
+def _invent_word(chance: Chance, words: Sequence[str], alphabet: str, case: Callable[[str], str]) -> str:
+    kind = chance.random()
+    if kind < 0.14:
+        return "".join(_fill(chance, words, mark) for mark in chance.choice(PATTERNS))
+    if kind < 0.17:
+        return chance.choice(string.ascii_letters + string.digits)
+    if kind < 0.20:
+        return "".join(chance.choices(alphabet.replace(" ", ""), k=chance.randint(2, 6)))
+    if kind < 0.26:
+        word = "".join(chance.choices(string.ascii_lowercase, k=chance.randint(2, 7)))
+    else:
+        word = chance.choice(SHORT_WORDS) if kind < 0.35 else _common_word(chance, words)
+    word = case(word)
+    if chance.happens(0.08):
+        return word + chance.choice(ENDINGS)
+    return word.join(chance.choice(WRAPPERS)) if chance.happens(0.02) else word
+
+
+def _common_word(chance: Chance, words: Sequence[str]) -> str:
+    if not words:
+        syllables = range(chance.randint(1, 4))
+        return "".join(chance.choice("bcdfghklmnprstvwy") + chance.choice("aeiou") for _ in syllables)
+    # Word lists are mostly long words; signs are mostly short ones.
+    return min(chance.choice(words), chance.choice(words), key=len)
+
+
+def _fill(chance: Chance, words: Sequence[str], mark: str) -> str:
+    if mark == "w":
+        return _common_word(chance, words).lower()
+    return chance.choice(
+        {"9": string.digits, "1": string.digits[1:], "A": string.ascii_uppercase, "W": "w"}.get(mark, mark)
+    )

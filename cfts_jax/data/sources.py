@@ -1,0 +1,67 @@
+"""From the folders that a user names to a pack."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cfts_jax.alphabet import WESTERN
+from cfts_jax.data.datasets import find_data_sets
+from cfts_jax.data.entries import DataSet
+from cfts_jax.data.materials import gather_materials
+from cfts_jax.data.pack import Pack, write_pack
+from cfts_jax.errors import InputError
+
+
+def given_pack(data: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequence[Path]) -> Pack | None:
+    if not any(path.is_file() for path in data):
+        return None
+    if len(data) > 1 or fonts or backgrounds:
+        raise InputError("a pack holds all the data of a run: give it alone, or make one from all the folders")
+    return Pack(data[0])
+
+
+def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequence[Path]) -> Pack:
+    """Also takes fonts and backgrounds from folders of those names beside the data sets."""
+    data_sets = _with_distinct_names([found for folder in folders for found in find_data_sets(folder)])
+    fonts = [*fonts, *(folder / "fonts" for folder in folders if (folder / "fonts").is_dir())]
+    backgrounds = [*backgrounds, *(folder / "backgrounds" for folder in folders if (folder / "backgrounds").is_dir())]
+    print("Gathering fonts and backgrounds" + (", and reading the data" if data_sets else ""), file=sys.stderr)
+    own_sets = [data_set for data_set in data_sets if data_set.source.own]
+    written = {
+        character for each in own_sets for entry in each.entries for label in entry.labels() for character in label.text
+    }
+    materials = gather_materials(WESTERN + "".join(sorted(written - set(WESTERN))), fonts, backgrounds)
+    if not data_sets:
+        write_pack(path, [], materials)
+        return Pack(path)
+    from cfts_jax.data.pipeline import split_samples  # TensorFlow is needed only for real data
+
+    write_pack(path, split_samples(data_sets, path.parent), materials)
+    return Pack(path)
+
+
+def _with_distinct_names(data_sets: list[DataSet]) -> list[DataSet]:
+    seen: Counter[str] = Counter()
+    renamed = []
+    for data_set in data_sets:
+        name = data_set.source.name
+        seen[name] += 1
+        source = replace(data_set.source, name=name if seen[name] == 1 else f"{name} {seen[name]}")
+        renamed.append(replace(data_set, source=source))
+    return renamed
+
+
+def describe(pack: Pack) -> str:
+    lines = []
+    for name in pack.sources:
+        training = [record.words for record in pack.records if (record.source, record.part) == (name, "train")]
+        held_out = sum((record.source, record.part) == (name, "validation") for record in pack.records)
+        lines.append(
+            f"  {name}: {len(training):,} pictures with {sum(training):,} labels, and {held_out} for validation"
+        )
+    contents = pack.contents()
+    fonts, words, backgrounds = len(contents["fonts"]), len(contents["words"]), contents["backgrounds"]
+    lines.append(f"  synthetic text: {fonts:,} fonts, {words:,} words, {backgrounds:,} background photographs")
+    return "\n".join(lines)

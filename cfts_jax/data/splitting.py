@@ -1,0 +1,39 @@
+"""Stage one of weak supervision: equal splitting of a word along its line (section 3.4)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cfts_jax import geometry
+from cfts_jax.annotation import ILLEGIBLE, Label
+from cfts_jax.arrays import Points
+
+# Labels are trusted to start at the text's top left unless another start makes the word this much slimmer.
+SLIMMER = 1.6
+
+
+def split_equally(label: Label) -> Label:
+    """Puts the polygon in rail order and, where the reading direction is known, places its characters."""
+    text = " ".join(label.text.split())
+    if text in ("", ILLEGIBLE) or len(label.polygon) < 4 or abs(geometry.signed_area(label.polygon)) < 4:
+        return replace(label, text=ILLEGIBLE, characters=None)
+    if label.characters is not None:
+        return label
+    polygon = _with_even_corners(label.polygon)
+    if geometry.signed_area(polygon) < 0:
+        polygon = np.roll(polygon[::-1], 1, 0)
+    starts = [np.roll(polygon, -start, 0) for start in range(len(polygon) // 2)]
+    heights = [geometry.height_of(geometry.rails_of(start)) for start in starts]
+    if len(text) > 2 and heights[0] > SLIMMER * min(heights):
+        return replace(label, text=text, polygon=starts[int(np.argmin(heights))])
+    rails = geometry.rails_of(polygon)
+    cuts = np.linspace(0, geometry.distances_along(rails)[-1], len(text) + 1)
+    return replace(label, text=text, polygon=polygon, characters=geometry.quads_of(geometry.rungs_at(rails, cuts)))
+
+
+def _with_even_corners(polygon: Points) -> Points:
+    if len(polygon) % 2 == 0:
+        return polygon
+    following = np.roll(polygon, -1, 0)
+    longest = int(geometry.norm(following - polygon).argmax())
+    return np.insert(polygon, longest + 1, (polygon[longest] + following[longest]) / 2, 0)
