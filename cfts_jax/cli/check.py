@@ -1,0 +1,34 @@
+"""Check a folder of labelled pictures: counts, characters, and every problem by file and line."""
+
+import argparse
+from pathlib import Path
+
+from cfts_jax.alphabet import WESTERN
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path)
+    parser.add_argument(
+        "--draw", type=Path, default=Path(), metavar="DIR", help="where the sheet of samples goes (default: here)"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    from cfts_jax.contact_sheet import contact_sheet
+    from cfts_jax.data.checking import check
+    from cfts_jax.data.datasets import find_data_sets
+    from cfts_jax.files import write_new
+    from cfts_jax.runtime.images import encode_image
+
+    problems = 0
+    for data_set in find_data_sets(options.folder):
+        findings, name = check(data_set), data_set.source.name
+        print(f"{name}: " + ", ".join(f"{count:,} {what}" for what, count in sorted(findings.counts.items())))
+        print("Characters: " + "  ".join(f"{each} {count}" for each, count in sorted(findings.characters.items())))
+        if new := sorted(findings.characters.keys() - set(WESTERN)):
+            print(f"Not in the shipped alphabet{', which training will extend' * data_set.source.own}: {''.join(new)}")
+        print(*findings.problems, f"{len(findings.problems)} problems", sep="\n")
+        sheet = write_new(options.draw / f"{name}_samples.png", encode_image(contact_sheet(findings.close_ups), "PNG"))
+        print(f"Samples, with their characters as training will place them, are in {sheet}")
+        problems += len(findings.problems)
+    return 1 if problems else 0

@@ -1,0 +1,96 @@
+"""Score a model on data sets, in the form of the paper's tables."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cfts_jax.cli.arguments import add_settings
+from cfts_jax.errors import InputError
+
+if TYPE_CHECKING:
+    from cfts_jax.evaluation.evaluator import Evaluator, Results
+
+WORST_CASES = 72
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    scored = parser.add_mutually_exclusive_group(required=True)
+    scored.add_argument("--workdir", dest="model", type=Path, help="a run's work directory")
+    scored.add_argument("--model", help="a shipped model's name or a model folder")
+    scored.add_argument("--results", type=Path, help="another engine's results: RRC files or JSON lines")
+    parser.add_argument("--data", type=Path, nargs="+", required=True, help="data set folders, or a folder of them")
+    parser.add_argument(
+        "--part", choices=("test", "validation", "all"), help="(default: test; of your own folder, all)"
+    )
+    parser.add_argument(
+        "--lexicon", nargs="+", metavar="NAME", help="strong, weak, generic, a file, or none (default: all the set has)"
+    )
+    parser.add_argument("--plain-distance", action="store_true", help="match lexicons by unweighted edit distance")
+    parser.add_argument("--errors", action="store_true", help="sort the errors by cause, height, length and angle")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write the result zips here, and the worst errors")
+    parser.add_argument("--json", action="store_true", help="print a line of fractions for each set")
+    add_settings(parser, "change one of the model's decoding settings")
+
+
+def run(options: argparse.Namespace) -> None:
+    from cfts_jax.data.datasets import find_data_sets
+    from cfts_jax.evaluation.evaluator import Evaluator
+    from cfts_jax.evaluation.tables import paper_table
+
+    data_sets = [found for folder in options.data for found in find_data_sets(folder)]
+    evaluators = [Evaluator(each, options.part or ("all" if each.source.own else "test")) for each in data_sets]
+    if not any(evaluator.entries for evaluator in evaluators):
+        raise InputError(f"{options.data[0]}: has no {evaluators[0].part} part; choose another with --part")
+    for evaluator in (each for each in evaluators if each.entries):
+        name, results = evaluator.data_set.source.name, _results(options, evaluator)
+        scores = evaluator.scores(results)
+        if options.json:
+            figures = {key: tally.as_fractions() for key, tally in scores.items()}
+            print(json.dumps({"data": name, "part": evaluator.part, "pictures": len(evaluator.entries), **figures}))
+        else:
+            table = paper_table(Path(options.results or options.model).name, scores, evaluator.challenge)
+            print(f"{name}, {evaluator.part}: {len(evaluator.entries)} pictures\n\n{table}\n")
+        if options.out:
+            evaluator.write_zips(results, options.out)
+        if options.errors:
+            _report_errors(options, evaluator, results)
+
+
+def _results(options: argparse.Namespace, evaluator: "Evaluator") -> "Results":
+    from cfts_jax.evaluation.challenges import LEXICONS
+    from cfts_jax.evaluation.evaluator import NO_LEXICON
+    from cfts_jax.formats.collections import read_collection
+    from cfts_jax.runtime.models import open_model
+    from cfts_jax.spotter import Spotter
+
+    if options.results:
+        return {NO_LEXICON: read_collection(options.results)}
+    at_hand = [name for name in LEXICONS if evaluator.has_lexicon(name)]
+    lexicons = [name for name in options.lexicon or at_hand if name != NO_LEXICON]
+    if lacking := [name for name in lexicons if name in LEXICONS and name not in at_hand]:
+        raise InputError(f"{evaluator.data_set.folder}: has no {lacking[0]} lexicon for its {evaluator.part} part")
+    settings = dict(options.set)
+    if evaluator.challenge and open_model(options.model).description.architecture == "paper":
+        settings = {"longer_side": evaluator.challenge.paper_side} | settings
+    return evaluator.read(Spotter(options.model, settings=settings), lexicons, weighted=not options.plain_distance)
+
+
+def _report_errors(options: argparse.Namespace, evaluator: "Evaluator", results: "Results") -> None:
+    from cfts_jax.contact_sheet import close_up, contact_sheet
+    from cfts_jax.evaluation.errors import breakdown, outcomes
+    from cfts_jax.evaluation.evaluator import NO_LEXICON
+    from cfts_jax.files import write_new
+    from cfts_jax.runtime.images import encode_image, load_image
+
+    found = outcomes(evaluator.detection_truths, results[NO_LEXICON])
+    print(breakdown(found) + "\n", file=sys.stderr if options.json else sys.stdout)
+    source, tiles = evaluator.data_set.source, []
+    errors = [outcome for outcome in found if outcome.cause != "right"]
+    for error in sorted(errors, key=lambda error: -error.badness)[:WORST_CASES]:
+        file = evaluator.entries[error.picture].image
+        caption = f"{error.cause}, {file.name}\n{'' if error.cause == 'false' else error.label.text} > {error.read}"
+        tiles.append(close_up(load_image(file, source.own), error.label, caption))
+    sheet = write_new((options.out or Path()) / f"{source.name}_errors.png", encode_image(contact_sheet(tiles), "PNG"))
+    print(f"The worst cases are in {sheet}", file=sys.stderr)

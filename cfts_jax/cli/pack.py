@@ -1,0 +1,36 @@
+"""Write split and labelled samples, fonts and backgrounds to one file, to train from without TensorFlow."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from cfts_jax.cli.arguments import add_folders, add_materials, positive
+from cfts_jax.errors import InputError, blame
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, help="the pack to write")
+    add_folders(parser, "--data", "data set folders, a folder of them, or a larger pack")
+    add_materials(parser)
+    parser.add_argument("--size", type=positive(float), metavar="MIB", help="the most that the file may take")
+
+
+def run(options: argparse.Namespace) -> None:
+    from cfts_jax.data.fitting import fit_pack
+    from cfts_jax.data.sources import describe, given_pack, pack_folders
+
+    if options.out.exists():
+        raise InputError(f"{options.out}: exists already")
+    sources = (options.data, options.fonts, options.backgrounds)
+    with blame(options.out):
+        options.out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".pack-", dir=options.out.parent) as scratch:
+            pack = given_pack(*sources) or pack_folders(Path(scratch, "whole.pack"), *sources)
+            if options.size and pack.path.stat().st_size > options.size * 2**20:
+                pack = fit_pack(pack, options.out, int(options.size * 2**20))
+            elif pack.path.parent == Path(scratch):
+                pack.path.replace(options.out)
+            else:
+                raise InputError(f"{pack.path}: is a pack already; give a --size smaller than it is")
+    print(f"{options.out}: {options.out.stat().st_size / 2**20:.1f} MiB\n{describe(pack)}", file=sys.stderr)

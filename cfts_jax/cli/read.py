@@ -1,0 +1,132 @@
+"""Read the words in pictures, scans and videos."""
+
+import argparse
+import io
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from cfts_jax.arrays import Rgb
+from cfts_jax.cli.arguments import add_settings, positive
+from cfts_jax.errors import InputError
+from cfts_jax.files import write_new
+from cfts_jax.formats.results import FORMATS, TITLED_TEXT, Format
+from cfts_jax.result import Result
+from cfts_jax.runtime.images import encode_image, images_in
+from cfts_jax.runtime.pages import SUFFIXES
+from cfts_jax.spotter import Spotter
+
+SUFFIX_OF = {"text": "txt", "rrc": "txt", "ppocr": "txt"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder, or - for standard input")
+    parser.add_argument("--model", default="fast", help="a shipped model's name, a model folder or a work directory")
+    parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write a file for each picture here, and print nothing")
+    parser.add_argument("--draw", type=Path, metavar="DIR", help="write each picture with its words here")
+    parser.add_argument("--heatmaps", type=Path, metavar="DIR", help="write what the network saw here")
+    parser.add_argument("--lexicon", type=Path, metavar="FILE", help="the words to expect, one on each line")
+    parser.add_argument("--characters", help="the only characters to report, such as 0123456789")
+    parser.add_argument("--least-score", type=float, metavar="SCORE", help="drop words that score less, from 0 to 1")
+    parser.add_argument("--every", type=positive(float), default=0.0, metavar="SECONDS", help="skip video frames")
+    parser.add_argument("--threads", type=positive(int), help="(default: all cores, up to 8)")
+    parser.add_argument("--device", help="an ONNX Runtime provider such as cuda, or gpu or tpu for JAX")
+    add_settings(parser, "change one of the model's decoding settings")
+
+
+def run(options: argparse.Namespace) -> int:
+    names = ("lexicon", "characters", "least_score", "threads", "device")
+    spotter = Spotter(options.model, settings=dict(options.set), **{name: getattr(options, name) for name in names})
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    failures: list[InputError] = []
+    bar = _progress_bar(options.inputs)
+
+    def report(error: InputError) -> None:
+        failures.append(error)
+        with _whole_lines(bar):
+            print(f"cfts: {error}".replace("the image bytes", "standard input"), file=sys.stderr)
+
+    inputs = (sys.stdin.buffer.read() if name == "-" else name for name in options.inputs)
+    stream = spotter.read_with_images(inputs, every=options.every, on_error=report)
+    first = list(islice(stream, 2))
+    several = len(first) > 1 or len(options.inputs) > 1
+    if several and options.format == "rrc" and not options.out:
+        raise InputError("--format rrc is a file for each picture: give --out DIR")
+    form = TITLED_TEXT if several and options.format == "text" else FORMATS[options.format]
+    with _printer(Format(lambda *_: "") if options.out else form, bar) as show:
+        for index, (result, image) in enumerate(chain(first, stream)):
+            result = replace(result, source=result.source or "-")
+            show(result, index)
+            _write_files(options, spotter, result, image)
+    return 1 if failures else 0
+
+
+def _progress_bar(inputs: list[str]) -> Any:
+    """Only on a terminal, and only once the work has taken a second."""
+    if not sys.stderr.isatty():
+        return None
+    from tqdm import tqdm
+
+    files = sum(len(images_in(Path(name), SUFFIXES)) if Path(name).is_dir() else 1 for name in inputs)
+    return tqdm(total=files if files > 1 else None, unit=" pictures", delay=1, leave=False)
+
+
+@contextmanager
+def _whole_lines(bar: Any) -> Iterator[None]:
+    """Holds Ctrl-C back until the lines are out, and keeps the progress bar off them."""
+    interruptions: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: interruptions.append(number))
+    try:
+        with ExitStack() as stack:
+            if bar is not None and bar.format_dict["elapsed"] > bar.delay:
+                stack.enter_context(bar.external_write_mode())
+            yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if interruptions:
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def _printer(form: Format, bar: Any) -> Iterator[Any]:
+    """The footer is written even after Ctrl-C, so that JSON and hOCR stay well formed."""
+
+    def show(result: Result, index: int) -> None:
+        with _whole_lines(bar):
+            print(form.piece(result, index), end="", flush=True)
+        if bar is not None:
+            bar.update()
+
+    print(form.header, end="")
+    try:
+        yield show
+    finally:
+        if bar is not None:
+            bar.close()
+        print(form.footer, end="")
+
+
+def _write_files(options: argparse.Namespace, spotter: Spotter, result: Result, image: Rgb) -> None:
+    stem = Path("stdin" if result.source == "-" else str(result.source)).stem + (
+        f"_{result.page}" if result.page else ""
+    )
+    if options.out:
+        form, suffix = FORMATS[options.format], SUFFIX_OF.get(options.format, options.format)
+        name = f"{'res_' if options.format == 'rrc' else ''}{stem}.{suffix}"
+        write_new(
+            options.out / name, (form.header + form.piece(result, 0) + form.footer).encode(errors="backslashreplace")
+        )
+    if options.draw or options.heatmaps:
+        from cfts_jax.pictures import draw_words, heat_picture
+    if options.draw:
+        write_new(options.draw / f"{stem}_words.png", encode_image(draw_words(image, result), "PNG", compress_level=1))
+    if options.heatmaps:
+        picture = heat_picture(image, spotter.heat_maps(image))
+        write_new(options.heatmaps / f"{stem}_maps.png", encode_image(picture, "PNG", compress_level=1))

@@ -1,0 +1,104 @@
+"""One data set's results and scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from cfts_jax.annotation import Label
+from cfts_jax.data.entries import DataSet, Entry
+from cfts_jax.errors import InputError
+from cfts_jax.evaluation.challenges import CHALLENGES, LEXICONS, Challenge
+from cfts_jax.formats import rrc
+from cfts_jax.formats.collections import picture_key, read_collection, write_submission
+from cfts_jax.formats.results import labels_of
+from cfts_jax.runtime.images import load_image
+from cfts_jax.scoring.protocols import Labelled, score
+from cfts_jax.scoring.tally import Tally
+from cfts_jax.scoring.word_f1 import split_lines
+from cfts_jax.spotter import Spotter, open_lexicon
+
+NO_LEXICON = "none"
+Results = dict[str, dict[str, list[Label]]]  # by lexicon, then by picture
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    data_set: DataSet
+    part: str
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        chosen = [entry for entry in self.data_set.entries if self.part in ("all", entry.part)]
+        entries = {picture_key(entry.image.name): entry for entry in chosen}
+        if len(entries) < len(chosen):
+            raise InputError(f"{self.data_set.folder}: two pictures of its {self.part} part have the same name")
+        return entries
+
+    @property
+    def challenge(self) -> Challenge | None:
+        official = self.part == "test" and not self.data_set.source.own
+        return CHALLENGES.get(self.data_set.source.name) if official else None
+
+    @cached_property
+    def detection_truths(self) -> Labelled:
+        lines = self.data_set.source.has_lines
+        return {key: split_lines(entry.labels()) if lines else entry.labels() for key, entry in self.entries.items()}
+
+    @cached_property
+    def reading_truths(self) -> Labelled:
+        if self.challenge and (folder := self.data_set.folder / self.challenge.reading_truth).is_dir():
+            return {key: labels for key, labels in read_collection(folder).items() if key in self.entries}
+        return self.detection_truths
+
+    def has_lexicon(self, name: str) -> bool:
+        first = next(iter(self.entries))
+        return bool(self.challenge and (self.data_set.folder / self.challenge.lexicon_file(name, first)).exists())
+
+    def read(self, spotter: Spotter, lexicons: Sequence[str], weighted: bool) -> Results:
+        """Reads each picture once, and then applies each lexicon: a competition's by its name, or a file."""
+        open_file = cache(partial(open_lexicon, weighted=weighted))
+        results: Results = {name: {} for name in (NO_LEXICON, *lexicons)}
+        for key, entry in tqdm(self.entries.items(), self.data_set.source.name, leave=False, disable=None):
+            image = load_image(entry.image, self.data_set.source.own)
+            readings = spotter.engine.read(image)
+            for name, found in results.items():
+                lexicon = None if name == NO_LEXICON else open_file(self._lexicon_path(name, key))
+                found[key] = labels_of(spotter.assemble(readings, image, lexicon))
+        return results
+
+    def _lexicon_path(self, name: str, key: str) -> Path:
+        if self.challenge and name in LEXICONS:
+            return self.data_set.folder / self.challenge.lexicon_file(name, key)
+        return Path(name)
+
+    def scores(self, results: Results) -> dict[str, Tally]:
+        plain = results[NO_LEXICON]
+        protocol = self.challenge.detection_protocol if self.challenge else "iou"
+        scores = {
+            "word-f1": score("word-f1", self.reading_truths, plain),
+            "detection": score(protocol, self.detection_truths, self._as_submitted(plain)),
+        }
+        for lexicon, found in results.items():
+            submitted = self._as_submitted(found)
+            for protocol in ("word-spotting", "end-to-end"):
+                scores[f"{protocol}/{lexicon}"] = score(protocol, self.reading_truths, submitted)
+        return scores
+
+    def _as_submitted(self, found: Labelled) -> Labelled:
+        """Through the competition's file format and back, so that the scores are those of the zips."""
+        if not self.challenge:
+            return found
+        shape = self.challenge.shape
+        return {
+            key: [rrc.parse_line(rrc.format_line(label, shape, with_text=True), shape, key) for label in labels]
+            for key, labels in found.items()
+        }
+
+    def write_zips(self, results: Results, folder: Path) -> None:
+        name, shape = self.data_set.source.name, self.challenge.shape if self.challenge else "quad"
+        write_submission(folder / f"{name}_detection.zip", results[NO_LEXICON], shape, with_text=False)
+        for lexicon, found in results.items():
+            write_submission(folder / f"{name}_words_{Path(lexicon).stem}.zip", found, shape, with_text=True)

@@ -1,0 +1,1 @@
+"""From Flax weights to files that other runtimes load."""

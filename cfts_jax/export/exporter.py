@@ -1,0 +1,119 @@
+"""Exporting a model, and checking each exported network against JAX."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+
+from cfts_jax.arrays import Rgb
+from cfts_jax.data.chance import Chance
+from cfts_jax.data.degrading import degrade
+from cfts_jax.data.materials import gather_materials
+from cfts_jax.data.scenes import draw_scene
+from cfts_jax.errors import InputError, blame
+from cfts_jax.export.onnx_graphs import take_bytes, to_onnx
+from cfts_jax.export.quantising import quantised
+from cfts_jax.export.tracing import run_litert, run_saved_model, save_saved_model, to_litert
+from cfts_jax.nn.layers import normalise
+from cfts_jax.runtime.backends import OnnxBackend
+from cfts_jax.runtime.jax_backend import JaxBackend
+from cfts_jax.runtime.models import Model, save_model
+from cfts_jax.runtime.tiling import padded
+from cfts_jax.settings import with_changes
+from cfts_jax.spotter import ENGINES
+
+# Mean error against JAX, as a share of the outputs' spread.
+TOLERANCES = {"float": 1e-3, "int8": 0.15}
+# The finder's logits mean nothing more past this, and its shape channels need the resolution.
+INT8_RANGES = {"find": 4.0}
+CALIBRATION_SIDE = 1024
+
+
+@dataclass(frozen=True)
+class Target:
+    format: str = "onnx"
+    precision: str = "int8"
+    size: tuple[int, int] = (736, 1280)  # of the pictures, for the formats whose sizes are fixed
+
+
+@dataclass(frozen=True)
+class Check:
+    file: str
+    error: float
+
+
+class _Recorder(JaxBackend):
+    """Keeps what each network is given while pictures are read."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.inputs: dict[str, list[np.ndarray]] = defaultdict(list)
+
+    def run(self, network: str, pixels: np.ndarray) -> Any:
+        self.inputs[network].append(pixels)
+        return super().run(network, pixels)
+
+
+def export(model: Model, folder: Path, target: Target, pictures: Sequence[Rgb] = ()) -> list[Check]:
+    """Writes a model folder. `pictures` calibrate int8 and serve the check; without any, scenes are drawn."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder}: exists already; export to a new or empty folder")
+    engine = ENGINES[model.description.architecture]
+    recorder = _Recorder(model)
+    reader = engine(recorder, model, with_changes(engine.SETTINGS(), model.description.decoding))
+    for picture in pictures or _drawn_scenes(model):
+        reader.read(picture)
+    with blame(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        # Built aside, so that a failed export leaves nothing that could be taken for a model.
+        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
+            draft = save_model(Path(scratch, "model"), model.description, model.weights()).folder
+            checks = [_export_network(model, recorder, name, draft, target) for name in engine.NETWORKS]
+            draft.replace(folder)
+    return checks
+
+
+def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, target: Target) -> Check:
+    if not (inputs := [pixels[:, :CALIBRATION_SIDE, :CALIBRATION_SIDE] for pixels in recorder.inputs[name]]):
+        raise InputError(f"{model.folder}: finds no text in the pictures, so its export cannot be checked")
+    function = partial(recorder.network.apply, recorder.variables, method=name)
+    pixels, quantise = inputs[0], target.format == "onnx" and target.precision == "int8"
+    limit = INT8_RANGES.get(name) if quantise else None
+    if target.format == "onnx":
+        # Traced at another size than it is checked at, so that a baked-in size cannot pass.
+        graph = to_onnx(function, (1, min(pixels.shape[1], 64), 192, pixels.shape[3]))
+        graph = quantised(graph, inputs, limit) if quantise else graph
+        take_bytes(graph)
+        onnx.save(graph, file := folder / f"{name}.onnx")
+        outputs = OnnxBackend({name: file}).run(name, pixels)
+    else:
+        height, width = (pixels.shape[1], target.size[1]) if name == "read" else target.size
+        pixels = padded(pixels[0, :height, :width], (height, width))[None]
+        file, outputs = _export_fixed(function, np.asarray(normalise(pixels)), folder / name, target.format)
+    expected = np.asarray(function(normalise(pixels)))
+    expected = expected.clip(-limit, limit) if limit else expected
+    error = float(np.abs(outputs - expected).mean() / expected.std())
+    if not error < TOLERANCES["int8" if quantise else "float"]:
+        raise InputError(f"{model.folder}: exported, {name} strays from JAX by {error:.2%} of its outputs' spread")
+    return Check(file.name, error)
+
+
+def _export_fixed(function: Callable[[Any], Any], inputs: np.ndarray, stem: Path, kind: str) -> tuple[Path, np.ndarray]:
+    if kind == "savedmodel":
+        save_saved_model(function, inputs.shape, stem)
+        return stem, run_saved_model(stem, inputs)
+    (file := stem.with_suffix(".tflite")).write_bytes(to_litert(function, inputs.shape))
+    return file, run_litert(file, inputs)
+
+
+def _drawn_scenes(model: Model) -> Iterator[Rgb]:
+    chance, alphabet = Chance("export"), model.description.alphabet
+    materials = gather_materials(alphabet, system=False)
+    for _ in range(12):
+        yield degrade(chance, draw_scene(chance, materials, alphabet, (512, 512), (10, 80)).image, 1.0)

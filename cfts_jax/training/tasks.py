@@ -1,0 +1,47 @@
+"""A task is what the loop needs to know about a model: its batches, its inputs and its loss."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from jaxtyping import Array
+
+from cfts_jax.data.recipes import FastRecipe, PaperRecipe, Recipe
+from cfts_jax.training.fast_loss import Losses, finder_losses, reader_losses
+from cfts_jax.training.paper_loss import detection_loss, recognition_loss
+
+
+class Task(Protocol):
+    @property
+    def recipe(self) -> Recipe: ...
+
+    def inputs(self, batch: dict[str, Array]) -> tuple[Array, ...]:
+        """The network's arguments. Bytes among them are pixels, which the step normalises."""
+
+    def losses(self, outputs: Any, batch: dict[str, Array], alphabet: str) -> Losses:
+        """Named terms, to be summed."""
+
+
+@dataclass(frozen=True)
+class FastTask:
+    """Trains both looks in each step, so that every checkpoint is a whole model."""
+
+    recipe: FastRecipe
+
+    def inputs(self, batch: dict[str, Array]) -> tuple[Array, ...]:
+        return batch["pictures"], batch["strips"]
+
+    def losses(self, outputs: tuple[Array, Array], batch: dict[str, Array], alphabet: str) -> Losses:
+        return finder_losses(outputs[0], batch) | reader_losses(outputs[1], batch, alphabet)
+
+
+@dataclass(frozen=True)
+class PaperTask:
+    recipe: PaperRecipe
+    alpha: float = 0.01
+
+    def inputs(self, batch: dict[str, Array]) -> tuple[Array, ...]:
+        return batch["pictures"], batch["points"]
+
+    def losses(self, outputs: tuple[Array, Array], batch: dict[str, Array], alphabet: str) -> Losses:
+        maps, logits = outputs
+        return {"detection": detection_loss(maps, batch), "recognition": self.alpha * recognition_loss(logits, batch)}
