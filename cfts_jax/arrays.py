@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     Points: TypeAlias = Float[np.ndarray, "points xy"]
     Quads: TypeAlias = Float[np.ndarray, "quads 4 xy"]
     Rails: TypeAlias = Float[np.ndarray, "top_bottom rungs xy"]
+    Bands: TypeAlias = Float[np.ndarray, "bands top_bottom rungs xy"]
     Vector: TypeAlias = Float[np.ndarray, " length"]
     Probabilities: TypeAlias = Float[np.ndarray, "characters classes"]
 else:
     # Reading does not depend on jaxtyping.
-    Rgb = Grey = Map = Points = Quads = Rails = Vector = Probabilities = np.ndarray
+    Rgb = Grey = Map = Points = Quads = Rails = Bands = Vector = Probabilities = np.ndarray

@@ -3,8 +3,9 @@
 import math
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -88,7 +89,8 @@ class Spotter:
         every: of a video, read one frame in so many seconds.
         on_error: is given each bad input's error, and the rest are read. Without it, the error is raised.
         """
-        return (result for result, _ in self.read_with_images(pictures, every=every, on_error=on_error))
+        with closing(self.read_with_images(pictures, every=every, on_error=on_error)) as stream:
+            yield from (result for result, _ in stream)
 
     def read_crops(self, crops: Iterable[Picture]) -> list[Result]:
         """Reads pictures that each hold one word or line, without searching them for text."""
@@ -105,7 +107,7 @@ class Spotter:
         *,
         every: float = 0.0,
         on_error: Callable[[InputError], object] | None = None,
-    ) -> Iterator[tuple[Result, Rgb]]:
+    ) -> Generator[tuple[Result, Rgb], None, None]:
         """`read_many`, with the pixels that each result came from."""
         pending: deque[Future[tuple[Result, Rgb]]] = deque()
 
@@ -126,7 +128,8 @@ class Spotter:
                 yield from finished(keep=2 * self._threads)
             yield from finished(keep=0)
         finally:
-            pool.shutdown(cancel_futures=True)
+            # Not waiting: the garbage collector may close an abandoned stream from one of the pool's own threads.
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def assemble(
         self, readings: list[Reading], image: Rgb, lexicon: "Lexicon | None", usual_score: float | None = None

@@ -5,7 +5,7 @@ import io
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -54,7 +54,12 @@ def run(options: argparse.Namespace) -> int:
             print(f"cfts: {error}".replace("the image bytes", "standard input"), file=sys.stderr)
 
     inputs = (sys.stdin.buffer.read() if name == "-" else name for name in options.inputs)
-    stream = spotter.read_with_images(inputs, every=options.every, on_error=report)
+    with closing(spotter.read_with_images(inputs, every=options.every, on_error=report)) as stream:
+        _put_out(options, spotter, stream, bar)
+    return 1 if failures else 0
+
+
+def _put_out(options: argparse.Namespace, spotter: Spotter, stream: Iterator[tuple[Result, Rgb]], bar: Any) -> None:
     first = list(islice(stream, 2))
     several = len(first) > 1 or len(options.inputs) > 1
     if several and options.format == "rrc" and not options.out:
@@ -65,7 +70,6 @@ def run(options: argparse.Namespace) -> int:
             result = replace(result, source=result.source or "-")
             show(result, index)
             _write_files(options, spotter, result, image)
-    return 1 if failures else 0
 
 
 def _progress_bar(inputs: list[str]) -> Any:

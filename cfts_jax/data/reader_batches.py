@@ -48,7 +48,7 @@ def strip_rows(strips: Iterator[Strip], alphabet: str, rows: int, width: int) ->
     batch = {
         "strips": np.full((rows, STRIP_HEIGHT, width, 1), PIXEL_ZERO, np.uint8),
         "frames": np.zeros((rows, width // FRAME), np.uint8),
-        "fits": np.zeros((rows, width // FRAME, 3), np.float32),  # the third value says whether the fit is known
+        "fits": np.zeros((rows, width // FRAME, 4), np.float32),  # the last value says whether the fit is known
         "classes": np.zeros((rows, most_characters, 2), np.int32),
         "windows": np.zeros((rows, most_characters, 2), np.int32),
         "lengths": np.zeros(rows, np.int32),

@@ -155,13 +155,14 @@ def _cut(
     shifts = miss * (wobble(0.04) + wobble(0.045) * along) + bow * (along**2 - 0.5)
     scales = np.exp(miss * (0.03 * sloppiness + wobble(0.085)) + wobble(0.04) * along)
     centres = centres + rungs * shifts
-    if chance.happens(0.7):
-        # The finder's rungs are square to the line, whatever the label's slant.
-        ahead = np.gradient(centres, axis=0)
-        normals = ahead[:, ::-1] * (-1, 1) / geometry.norm(ahead).clip(1e-3)[:, None]
-        rungs = normals * abs((rungs * normals).sum(1, keepdims=True))
-    if chance.happens(0.5):
-        rungs = rungs + wobble(0.17) * rungs[:, ::-1] * (1, -1)
+    ahead = np.gradient(centres, axis=0)
+    ahead /= geometry.norm(ahead).clip(1e-3)[:, None]
+    normals = ahead[:, ::-1] * (-1, 1)
+    heights = abs((rungs * normals).sum(1, keepdims=True)).clip(1)
+    true_slants = (rungs * ahead).sum(1, keepdims=True) / heights
+    # A first cut's rungs are square to the line, whatever the text's slant.
+    slants = true_slants * chance.happens(0.35) + (miss * wobble(0.16) if chance.happens(0.55) else 0)
+    rungs = heights * (normals + slants * ahead)
     rungs = rungs * scales
     rails = np.array([centres - rungs / 2, centres + rungs / 2], np.float32)
     start = -height * (STRIP_END_MARGIN + wobble(0.13))
@@ -174,8 +175,9 @@ def _cut(
             round(width * min(max(pitch, 0.85 * COMFORTABLE_PITCH), 1.3 * COMFORTABLE_PITCH) / pitch / FRAME) * FRAME
         )
     width = min(max(width, FRAME * round(1.5 * len(text) + 2)), 2048)
+    misfits = (-shifts / scales, -np.log(scales), (true_slants - slants).clip(-0.8, 0.8))
     places = 2 * (start + (np.arange(width // FRAME) + 0.5) * (end - start) * FRAME / width) / length - 1
-    fit = np.stack([np.interp(places, along[:, 0], each[:, 0]) for each in (-shifts / scales, -np.log(scales))], 1)
+    fit = np.stack([np.interp(places, along[:, 0], each[:, 0]) for each in misfits], 1)
     return Cut(straighten(image, rails, start, end, width), start, end, fit)
 
 

@@ -22,5 +22,6 @@ COMFORTABLE_PITCH = 14  # strip pixels for each character
 FRAME = 4  # strip pixels for each output of the reader
 READER_REGION = 0
 READER_UPSIDE_DOWN = 1
-READER_FIT = slice(2, 4)  # the text's centre below the strip's, in text heights, and the log of its relative height
-READER_CLASSES = slice(4, None)
+# Where the text truly lies: its centre below the strip's, in text heights; the log of its relative height; its slant.
+READER_FIT = slice(2, 5)
+READER_CLASSES = slice(5, None)

@@ -1,119 +1,167 @@
-"""The first look's decoding: from region, affinity and shape maps to the rails of each run of text."""
+"""The first look's decoding: from region, affinity and shape maps to a band along each run of text."""
 
-import math
-from collections.abc import Callable, Iterator
+import os
 from dataclasses import dataclass
 
 import numpy as np
 
-from cfts_jax import geometry
-from cfts_jax.arrays import Points, Rails, Vector
-from cfts_jax.decode import layout
+from cfts_jax.arrays import Bands, Vector
+from cfts_jax.decode import bands, layout
 from cfts_jax.decode.components import Cells, components, subcomponents
 from cfts_jax.decode.reading import logit, sigmoid
 
-LEAST_AREA = 3  # in map cells
+T = eval(os.environ.get("T", "{}"))
+LEAST_AREA = 4  # in map cells
 THICKEST = 0.19  # a core's spread about its centre line, in text heights; a clean one has 0.12
 STRAIGHT = 0.9  # the length of a run's mean direction vector, under which it is fitted as an arc
-STRICTER = (0.6, 0.8, 0.93)  # thresholds at which a run that is too thick is tried again
+STRICTER = (0.7, 0.9)  # thresholds at which a run that is too thick is tried again
+SLENDERNESS_FOR_TERM = np.array([0, 0, 2.5, 6, 12])  # how long a run must be for each power of its centre line
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """One or more words on a line. Which way up they are is for the reader to say."""
+class Runs:
+    """Each is one or more words on a line. Which way up they are is for the reader to say."""
 
-    rails: Rails
-    score: float
+    bands: Bands
+    scores: Vector
+
+    def __getitem__(self, chosen: np.ndarray) -> "Runs":
+        return Runs(self.bands[chosen], self.scores[chosen])
+
+    @staticmethod
+    def joined(parts: list["Runs"]) -> "Runs":
+        all_bands = np.concatenate([np.zeros((0, 2, bands.RUNGS, 2), np.float32), *(part.bands for part in parts)])
+        return Runs(all_bands, np.concatenate([[], *(part.scores for part in parts)]))
 
 
-def find_runs(outputs: np.ndarray, region_threshold: float, affinity_threshold: float, least_score: float) -> list[Run]:
-    """`outputs` is the finder's (rows, columns, channels). Rails are in the pixels of its input."""
+def find_runs(outputs: np.ndarray, region_threshold: float, affinity_threshold: float, least_score: float) -> Runs:
+    """`outputs` is the finder's (rows, columns, channels). Bands are in the pixels of its input."""
+    pending, found = components(_mask(outputs, region_threshold, affinity_threshold), LEAST_AREA), []
+    for threshold in (*STRICTER, None):
+        if not pending:
+            break
+        runs, thickness = _fit(outputs, pending)
+        keep, parts = runs.scores >= least_score, []
+        # Two lines whose cores touch make one thick component, with a weaker seam between them.
+        for index in np.flatnonzero(keep & (thickness > T.get("thick", THICKEST))) if threshold else ():
+            cells = pending[index]
+            if split := subcomponents(cells, _region(outputs, *cells) > threshold, LEAST_AREA):
+                keep[index] = False
+                parts += split
+        found.append(runs[keep])
+        pending = parts
+    return Runs.joined(found)
+
+
+def _mask(outputs: np.ndarray, region_threshold: float, affinity_threshold: float) -> np.ndarray:
     rows, columns, _ = outputs.shape
-    mask = np.empty((2 * rows, 2 * columns), bool)
-    for phase in range(4):
-        region, affinity = outputs[..., layout.REGION.start + phase], outputs[..., layout.AFFINITY.start + phase]
-        mask[phase // 2 :: 2, phase % 2 :: 2] = (region > logit(region_threshold)) | (
-            affinity > logit(affinity_threshold)
-        )
-    return [run for cells in components(mask, LEAST_AREA) for run in _runs_in(outputs, cells, least_score, STRICTER)]
+    above = outputs > logit(region_threshold)
+    linked = above if affinity_threshold == region_threshold else outputs > logit(affinity_threshold)
+    # A cell's four booleans are one 32-bit word, and its upper and lower pairs are 16-bit words.
+    cells = above[..., layout.REGION].view(np.uint32) | linked[..., layout.AFFINITY].view(np.uint32)
+    mask = np.empty((rows, 2, columns), np.uint16)
+    mask[:, 0], mask[:, 1] = cells.view(np.uint16)[..., 0], cells.view(np.uint16)[..., 1]
+    return mask.view(bool).reshape(2 * rows, 2 * columns)
 
 
-def _runs_in(outputs: np.ndarray, cells: Cells, least_score: float, stricter: tuple[float, ...]) -> Iterator[Run]:
-    rows, columns = cells
-    values = outputs[rows >> 1, columns >> 1]
-    region = sigmoid(values[np.arange(len(rows)), layout.REGION.start + 2 * (rows & 1) + (columns & 1)])
-    score = float(region @ region / (region.sum() + 1e-6))
-    if score < least_score:
-        return
-    points = (np.stack([columns, rows], 1) + 0.5) * layout.MAP_STRIDE
-    rails, thickness = _fit(points, region + 0.01, values[:, layout.SHAPE])
-    # Two lines whose cores touch make one thick component, with a weaker seam between them.
-    if thickness > THICKEST and stricter and (parts := subcomponents(cells, region > stricter[0], LEAST_AREA)):
-        for part in parts:
-            yield from _runs_in(outputs, part, least_score, stricter[1:])
-    else:
-        yield Run(rails, score)
+def _region(outputs: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Vector:
+    return sigmoid(outputs[rows >> 1, columns >> 1, layout.REGION.start + 2 * (rows & 1) + (columns & 1)])
 
 
-def _fit(points: Points, weights: Vector, shapes: np.ndarray) -> tuple[Rails, float]:
-    """Fits a centre line and a height. Also returns the core's spread about that line, in text heights."""
-    weights = weights / weights.sum()
-    log_height, cos, sin = (weights @ shapes).tolist()
-    height = layout.USUAL_HEIGHT * math.exp(min(log_height, 3))
-    centre = weights @ points
-    points = points - centre
-    curved = math.hypot(cos, sin) < STRAIGHT and weights @ (points * points).sum(1) > height**2
-    flattened = _unroll(points, weights, height) if curved else None
-    along, aside, place = flattened or _unturn(points, math.atan2(sin, cos) / 2)
+class _Groups:
+    """Weighted means over the cells of each component."""
 
-    reach = layout.MAP_STRIDE / 2 + layout.CORE_INSET * height
-    start, end = along.min() - reach, along.max() + reach
-    slenderness = (end - start) / height
-    terms = 2 if slenderness < 2.5 else 3 if slenderness < 6 else 4 if slenderness < 12 else 6
-    basis = np.vander((2 * along - start - end) / (end - start), terms, increasing=True)
-    weighted = basis.T * weights
+    def __init__(self, sizes: list[int], weights: Vector) -> None:
+        self.starts, self.owners = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
+        self.weights = weights / np.add.reduceat(weights, self.starts)[self.owners]
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values * self.weights, self.starts, -1)
+
+
+def _fit(outputs: np.ndarray, found: list[Cells]) -> tuple[Runs, Vector]:
+    """Fits centre lines and heights. Also returns each core's spread about its line, in text heights."""
+    rows, columns = (np.concatenate(axis) for axis in zip(*found, strict=True))
+    region, (log_heights, cos, sin) = _region(outputs, rows, columns), outputs[rows >> 1, columns >> 1, layout.SHAPE].T
+    groups = _Groups([len(rows) for rows, _ in found], region + 0.01)
+    owners, log_height = groups.owners, groups.mean(log_heights).clip(-2, 3)
+    height, doubled = layout.USUAL_HEIGHT * np.exp(log_height), groups.mean(cos) + 1j * groups.mean(sin)
+    points = (columns + 0.5 + 1j * (rows + 0.5)) * layout.MAP_STRIDE
+    centre, heading = groups.mean(points), np.exp(0.5j * np.angle(doubled))
+
+    # In each run's own frame, real parts go along it and imaginary parts across.
+    local = (points - centre[owners]) * heading.conj()[owners]
+    arcs = {}
+    for index in np.flatnonzero((abs(doubled) < STRAIGHT) & (groups.mean(local.real**2) > height**2)):
+        cells = slice(groups.starts[index], groups.starts[index] + len(found[index][0]))
+        if arc := _Arc.through(local[cells], groups.weights[cells], height[index]):
+            arcs[index], local[cells] = arc, arc.unroll(local[cells])
+    reach = layout.MAP_STRIDE / 2 + T.get("inset", layout.CORE_INSET) * height
+    start = np.minimum.reduceat(local.real, groups.starts) - reach
+    length = np.maximum.reduceat(local.real, groups.starts) + reach - start
+    along = (local.real - start[owners]) * (2 / length)[owners] - 1
+    lines, spread = _polynomials(groups, along, np.stack([local.imag, log_heights]), length / height)
+
+    centres = start[:, None] + bands.STEPS * length[:, None] + 1j * lines[0]
+    for index, arc in arcs.items():
+        centres[index] = arc.roll(centres[index])
+    centres = centre[:, None] + heading[:, None] * centres
+    centres = np.stack([centres.real, centres.imag], -1)
+    heights = height[:, None] * np.exp((lines[1] - log_height[:, None]).clip(-0.5, 0.5)) * T.get("h", 1)
+    halves = bands.directions(centres)[..., ::-1] * (-0.5, 0.5) * heights[..., None]
+    fitted = np.stack([centres - halves, centres + halves], 1).astype(np.float32)
+    leftward = centres[:, -1, 0] < centres[:, 0, 0]
+    fitted[leftward] = bands.turned_over(fitted[leftward])
+    return Runs(fitted, groups.mean(region)), spread / height
+
+
+def _polynomials(groups: _Groups, along: Vector, values: np.ndarray, slenderness: Vector) -> tuple[np.ndarray, Vector]:
+    """Each row of values fitted along each run and taken at its rungs, and the first row's spread about its fit."""
+    terms = np.arange(len(SLENDERNESS_FOR_TERM))
+    powers = np.ones((2 * len(terms) - 1, len(along)))
+    for power in range(1, len(powers)):
+        np.multiply(powers[power - 1], along, out=powers[power])
+    moments = groups.mean(powers).T[:, terms[:, None] + terms]
+    sums = groups.mean(powers[: len(terms), None] * values).transpose(2, 0, 1)
     # A short run's outline says little about its slope, so the fit is drawn toward the predicted direction.
-    restraint = np.diag([1e-9] + [0.3 / slenderness**3 + 1e-5] * (terms - 1))
-    fitted = np.linalg.solve(weighted @ basis + restraint, weighted @ np.stack([aside, shapes[:, 0]], 1))
-    thickness = math.sqrt(weights @ (aside - basis @ fitted[:, 0]) ** 2) / height
-
-    count = 2 if terms == 2 and not flattened else min(24, 2 + int(slenderness * (1 if flattened else 0.6)))
-    steps = np.arange(count) / (count - 1)
-    asides, log_heights = (np.vander(2 * steps - 1, terms, increasing=True) @ fitted).T
-    centres = centre + place(start + steps * (end - start), asides)
-    ahead = np.concatenate([centres[1:], centres[-1:]]) - np.concatenate([centres[:1], centres[:-1]])
-    heights = layout.USUAL_HEIGHT * np.exp(log_heights.clip(log_height - 0.5, log_height + 0.5).clip(-2, 3))
-    half_rungs = ahead[:, ::-1] * (-1, 1) * (heights / 2 / geometry.norm(ahead))[:, None]
-    rails = np.array([centres - half_rungs, centres + half_rungs], np.float32)
-    return geometry.turned_over(rails) if centres[-1, 0] < centres[0, 0] else rails, thickness
+    restraint = np.where(
+        slenderness[:, None] < SLENDERNESS_FOR_TERM, 1e3, T.get("ridge", 0.3) / slenderness[:, None] ** 3 + 1e-5
+    )
+    fitted = np.linalg.solve(moments + (restraint * (terms > 0))[:, None] * np.eye(len(terms)), sums)
+    first = fitted[..., 0]
+    variance = (
+        groups.mean(values[0] ** 2)
+        - 2 * (first * sums[..., 0]).sum(1)
+        + np.einsum("ri,rij,rj->r", first, moments, first)
+    )
+    return ((2 * bands.STEPS[:, None] - 1) ** terms @ fitted).transpose(2, 0, 1), np.sqrt(variance.clip(0))
 
 
-# Distances along and beside a run, and the function that takes such distances back to the picture.
-Flattened = tuple[Vector, Vector, Callable[[Vector, Vector], Points]]
+@dataclass(frozen=True)
+class _Arc:
+    """Polar coordinates, with points as complex numbers."""
 
+    centre: complex
+    middle: complex  # from the centre to the middle of the arc
 
-def _unturn(points: Points, angle: float) -> Flattened:
-    axes = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
-    along, aside = axes @ points.T
-    return along, aside, lambda along, aside: np.stack([along, aside], 1) @ axes
+    @staticmethod
+    def through(points: np.ndarray, weights: Vector, height: float) -> "_Arc | None":
+        """The best circle, if that is a plausible path for a line of text."""
+        basis = np.stack([2 * points.real, 2 * points.imag, np.ones(len(points))])
+        x, y, _ = np.linalg.solve(basis * weights @ basis.T + 1e-6 * np.eye(3), basis * weights @ abs(points) ** 2)
+        offsets = points - complex(x, y)
+        radius = float(weights @ abs(offsets))
+        if radius < height or np.hypot(x, y) > 2 * radius or abs(offsets).std() > 0.45 * height:
+            return None
+        # The cut in the angle goes through the widest opening of the ring.
+        angles = np.sort(np.angle(offsets))
+        openings = np.diff(angles, append=angles[0] + 2 * np.pi)
+        return _Arc(complex(x, y), -radius * np.exp(1j * (angles[openings.argmax()] + openings.max() / 2)))
 
+    def unroll(self, points: np.ndarray) -> np.ndarray:
+        relative = (points - self.centre) / self.middle
+        return abs(self.middle) * (np.angle(relative) + 1j * (abs(relative) - 1))
 
-def _unroll(points: Points, weights: Vector, height: float) -> Flattened | None:
-    """Polar coordinates about the best circle, if that is a plausible arc."""
-    basis = np.column_stack([2 * points, np.ones(len(points))])
-    weighted = basis.T * weights
-    x, y, _ = np.linalg.solve(weighted @ basis + 1e-6 * np.eye(3), weighted @ (points * points).sum(1))
-    offsets = points[:, 0] - x + 1j * (points[:, 1] - y)
-    radius = float(weights @ abs(offsets))
-    if radius < height or math.hypot(x, y) > 2 * radius or abs(offsets).std() > 0.45 * height:
-        return None
-    # The cut in the angle goes through the widest opening of the ring.
-    angles = np.sort(np.angle(offsets))
-    openings = np.diff(angles, append=angles[0] + 2 * np.pi)
-    middle = -np.exp(1j * (angles[openings.argmax()] + openings.max() / 2))
-
-    def place(along: Vector, aside: Vector) -> Points:
-        placed = middle * (radius + aside) * np.exp(1j * along / radius)
-        return np.stack([placed.real + x, placed.imag + y], 1)
-
-    return np.angle(offsets / middle) * radius, abs(offsets) - radius, place
+    def roll(self, unrolled: np.ndarray) -> np.ndarray:
+        relative = unrolled / abs(self.middle)
+        return self.centre + self.middle * (1 + relative.imag) * np.exp(1j * relative.real)

@@ -24,7 +24,6 @@ from cfts_jax.nn.layers import normalise
 from cfts_jax.runtime.backends import OnnxBackend
 from cfts_jax.runtime.jax_backend import JaxBackend
 from cfts_jax.runtime.models import Model, save_model
-from cfts_jax.runtime.tiling import padded
 from cfts_jax.settings import with_changes
 from cfts_jax.spotter import ENGINES
 
@@ -32,6 +31,7 @@ from cfts_jax.spotter import ENGINES
 TOLERANCES = {"float": 1e-3, "int8": 0.15}
 # The finder's logits mean nothing more past this, and its shape channels need the resolution.
 INT8_RANGES = {"find": 4.0}
+ROW_NETWORKS = ("read", "classify")  # their inputs have a height of their own
 CALIBRATION_SIDE = 1024
 
 
@@ -83,18 +83,22 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     if not (inputs := [pixels[:, :CALIBRATION_SIDE, :CALIBRATION_SIDE] for pixels in recorder.inputs[name]]):
         raise InputError(f"{model.folder}: finds no text in the pictures, so its export cannot be checked")
     function = partial(recorder.network.apply, recorder.variables, method=name)
-    pixels, quantise = inputs[0], target.format == "onnx" and target.precision == "int8"
+    pixels = inputs[0]
+    takes_pixels = pixels.dtype == np.uint8
+    quantise = takes_pixels and target.precision == "int8"
     limit = INT8_RANGES.get(name) if quantise else None
     if target.format == "onnx":
         # Traced at another size than it is checked at, so that a baked-in size cannot pass.
         graph = to_onnx(function, (1, min(pixels.shape[1], 64), 192, pixels.shape[3]))
         graph = quantised(graph, inputs, limit) if quantise else graph
-        take_bytes(graph)
+        if takes_pixels:
+            take_bytes(graph)
         onnx.save(graph, file := folder / f"{name}.onnx")
         outputs = OnnxBackend({name: file}).run(name, pixels)
     else:
-        height, width = (pixels.shape[1], target.size[1]) if name == "read" else target.size
-        pixels = padded(pixels[0, :height, :width], (height, width))[None]
+        height, width = (pixels.shape[1], target.size[1]) if name in ROW_NETWORKS else target.size
+        pixels = pixels[:, :height, :width]
+        pixels = np.pad(pixels, ((0, 0), (0, height - pixels.shape[1]), (0, width - pixels.shape[2]), (0, 0)), "edge")
         file, outputs = _export_fixed(function, np.asarray(normalise(pixels)), folder / name, target.format)
     expected = np.asarray(function(normalise(pixels)))
     expected = expected.clip(-limit, limit) if limit else expected

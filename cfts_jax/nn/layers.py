@@ -1,17 +1,22 @@
 """The convolution unit that every network here is built from."""
 
+from typing import Any
+
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
 from jax.typing import DTypeLike
-from jaxtyping import Array, Float, UInt8
+from jaxtyping import Array
 
 from cfts_jax.arrays import PIXEL_SCALE, PIXEL_ZERO
 from cfts_jax.nn.convolution import Features, convolve
 
 
-def normalise(pixels: UInt8[Array, "*shape"]) -> Float[Array, "*shape"]:
-    return (pixels.astype(jnp.float32) - PIXEL_ZERO) * PIXEL_SCALE
+def normalise(inputs: Any, dtype: DTypeLike = jnp.float32) -> Array:
+    """Bytes are pixels. Any other input is left as it is."""
+    return (
+        ((inputs.astype(jnp.float32) - PIXEL_ZERO) * PIXEL_SCALE).astype(dtype) if inputs.dtype == jnp.uint8 else inputs
+    )
 
 
 class ConvUnit(nn.Module):

@@ -35,6 +35,10 @@ class PaperNetwork(nn.Module):
         """Region, affinity and then the character features, at stride 4."""
         return jnp.concatenate(self._maps_and_features(pictures, train=False), -1)
 
+    def classify(self, gathered: Float[Array, "batch 1 points channels"]) -> Float[Array, "batch 1 points classes"]:
+        """The head alone, on the features that a caller has gathered from `spot`."""
+        return self.head(gathered)
+
     def __call__(
         self, pictures: Features, points: Int[Array, "batch points xy"], train: bool = False
     ) -> tuple[Float[Array, "batch rows columns 2"], Float[Array, "batch points classes"]]:

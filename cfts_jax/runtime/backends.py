@@ -1,4 +1,4 @@
-"""Running a model's networks. Each takes a batch of byte pixels and gives float outputs, channels last."""
+"""Running a model's networks. Each takes a batch of byte pixels, or of features, and gives float outputs, channels last."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ JAX_DEVICES = ("jax", "gpu", "tpu")
 class Backend(Protocol):
     size_step: int  # inputs are best padded to multiples of this, to bound the number of shapes
 
-    def run(self, network: str, pixels: np.ndarray) -> np.ndarray: ...
+    def run(self, network: str, inputs: np.ndarray) -> np.ndarray: ...
 
 
 def usable_cores() -> int:
@@ -51,8 +51,8 @@ class OnnxBackend:
             with blame(file, Exception):  # the runtime's errors share no narrower base
                 self._sessions[network] = runtime.InferenceSession(file.read_bytes(), options, [provider])
 
-    def run(self, network: str, pixels: np.ndarray) -> np.ndarray:
-        return self._sessions[network].run(None, {"pixels": pixels})[0]
+    def run(self, network: str, inputs: np.ndarray) -> np.ndarray:
+        return self._sessions[network].run(None, {"pixels" if inputs.dtype == np.uint8 else "input": inputs})[0]
 
 
 def open_backend(model: Model, networks: tuple[str, ...], threads: int | None, device: str | None) -> Backend:

@@ -24,6 +24,8 @@ DECODING_ERRORS = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, I
 
 # Pillow warns from half its limit on; ours is checked before anything is decoded.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# Odd metadata does no harm, and where it comes with damage, our error says so in one line.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 
 def images_in(folder: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> list[Path]:
@@ -79,6 +81,8 @@ def open_image(file: IO[bytes], name: str) -> Image.Image:
     formats = ("HEIF",) if header[4:8] == b"ftyp" and header[8:] in HEIC_BRANDS and _register_heic(name) else FORMATS
     try:
         return Image.open(file, formats=formats)
+    except Image.DecompressionBombError:
+        raise InputError(f"{name}: has too many pixels; a picture may have up to {MAX_PIXELS:,}") from None
     except UnidentifiedImageError:
         cause = f"damaged, or not an image in a known format ({', '.join(FORMATS)})" if header else "the file is empty"
         raise InputError(f"{name}: {cause}") from None
@@ -100,6 +104,7 @@ def check_size(height: int, width: int, name: str) -> None:
 
 def from_pillow(image: Image.Image, name: str, as_displayed: bool = True) -> Rgb:
     check_size(image.height, image.width, name)
+    image.load()  # a TIFF turns itself as it loads, and then drops its orientation
     if as_displayed and image.getexif().get(0x0112, 1) != 1:
         image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):

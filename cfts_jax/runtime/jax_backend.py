@@ -16,7 +16,7 @@ from cfts_jax.runtime.models import Model
 @cache
 def compiled(network: Any, method: str) -> Callable[[Variables, Any], jax.Array]:
     """Cached apart from the weights, so that each validation of a run reuses the first one's compilations."""
-    return jax.jit(lambda variables, pixels: network.apply(variables, normalise(pixels), method=method))
+    return jax.jit(lambda variables, inputs: network.apply(variables, normalise(inputs), method=method))
 
 
 class JaxBackend:
@@ -29,6 +29,6 @@ class JaxBackend:
         self.network = build_network(description.architecture, description.network, description.alphabet)
         self.variables = jax.device_put(from_arrays(model.weights()), device)
 
-    def run(self, network: str, pixels: np.ndarray) -> Any:
+    def run(self, network: str, inputs: np.ndarray) -> Any:
         """The outputs stay on the device, so that a caller can fetch only the cells it needs."""
-        return compiled(self.network, network)(self.variables, pixels)
+        return compiled(self.network, network)(self.variables, inputs)

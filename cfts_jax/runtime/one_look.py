@@ -33,13 +33,11 @@ class Settings:
 
 
 class OneLook:
-    NETWORKS = ("spot",)
+    NETWORKS = ("spot", "classify")
     SETTINGS = Settings
 
     def __init__(self, backend: Backend, model: Model, settings: Settings) -> None:
         self._backend, self._alphabet, self.settings = backend, model.description.alphabet, settings
-        weights = model.weights()
-        self._kernel, self._bias = weights["params/head/kernel"].astype(np.float32), weights["params/head/bias"]
 
     def _run(self, image: Rgb, scale: float | None = None) -> tuple[Any, np.ndarray, np.ndarray]:
         """The outputs, the two maps, and the size of a map cell in the picture."""
@@ -58,9 +56,9 @@ class OneLook:
         settings, (region, affinity) = self.settings, maps
         boxes = assemble_boxes(region, affinity, settings.low_text, settings.link_threshold, settings.text_threshold)
         spotted = [self.spot(region, box) for box in boxes]
-        if not boxes:
-            return []
-        classified = np.split(self._classify(outputs, np.concatenate(spotted)), np.cumsum([len(p) for p in spotted]))
+        classified = np.split(
+            self._classify(outputs, np.concatenate([np.zeros((0, 2)), *spotted])), np.cumsum([len(p) for p in spotted])
+        )
         readings = []
         for box, points, probabilities in zip(boxes, spotted, classified, strict=False):
             confidences = caseless_confidence(probabilities, self._alphabet)
@@ -85,7 +83,7 @@ class OneLook:
 
     def _classify(self, outputs: Any, points: Points) -> Probabilities:
         """Equation 2."""
-        # Padded to a power of two, so that a JAX gather is compiled only a few times.
+        # Padded to a power of two, so that JAX compiles only a few times.
         columns, rows = np.pad(points.astype(int), ((0, 2 ** len(points).bit_length() - len(points)), (0, 0))).T
-        features = np.asarray(outputs[0, rows, columns])[: len(points), 2:]
-        return softmax(features @ self._kernel + self._bias)
+        features = np.asarray(outputs[0, rows, columns])[None, None, :, 2:]
+        return softmax(np.asarray(self._backend.run("classify", features))[0, 0, : len(points)])

@@ -1,40 +1,39 @@
-"""How `fast` reads a picture: find runs of text, straighten them, read the strips."""
+"""How `fast` reads a picture: find runs of text at a few scales, then look at each run closely."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
+from functools import partial, reduce
 
-import cv2
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.arrays import PIXEL_ZERO, Grey, Rails, Rgb
-from cfts_jax.decode import duplicates, layout
+from cfts_jax.arrays import Rgb
+from cfts_jax.decode import bands, duplicates, layout
 from cfts_jax.decode.reading import Reading, sigmoid
-from cfts_jax.decode.runs import Run, find_runs
-from cfts_jax.decode.strip_words import upside_down_chance, words_in_strip
-from cfts_jax.decode.strips import standardise, straighten, strip_width
+from cfts_jax.decode.runs import Runs, find_runs
 from cfts_jax.runtime.backends import Backend
 from cfts_jax.runtime.models import Model
+from cfts_jax.runtime.second_look import SecondLook
 from cfts_jax.runtime.tiling import rescaled, run_tiled
 
-FINDER_MULTIPLE = 32
-FINDER_TILE, FINDER_OVERLAP = 1536, 64
-READER_TILE, READER_OVERLAP = 4096, 64
-HOPELESS = 0.01  # a score under which not even a lexicon saves a word
+T = eval(os.environ.get("T", "{}"))
+MULTIPLE, TILE, OVERLAP = 32, 1536, 64
 
 
 @dataclass(frozen=True)
 class Settings:
     region_threshold: float = 0.4
-    affinity_threshold: float = 0.5
+    affinity_threshold: float = 0.4
     least_run_score: float = 0.55
+    trusted_run_score: float = 0.85  # under it, a run's words lose some of their score
     character_threshold: float = 0.45
+    space_threshold: float = 0.35
+    upside_down_threshold: float = 0.3
+    sure_score: float = 0.9  # a word that scores less is read a second time
     least_score: float = 0.25
-    upside_down_threshold: float = 0.2
     enlarge_below: int = 150_000  # pixels; a smaller picture is searched at twice its size
     halve_above: int = 6_000_000  # pixels; a larger one at half
-    scale_step: int = 4
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
     shortest: float = 13.0  # likewise, if a finer scale came before
 
@@ -44,98 +43,56 @@ class TwoLooks:
     SETTINGS = Settings
 
     def __init__(self, backend: Backend, model: Model, settings: Settings) -> None:
-        self._backend, self._alphabet, self.settings = backend, model.description.alphabet, settings
+        self._backend, self.settings = backend, settings
+        thresholds = (settings.character_threshold, settings.space_threshold)
+        self.second_look = SecondLook(
+            backend, model.description.alphabet, thresholds, settings.upside_down_threshold, settings.sure_score
+        )
 
-    def maps(self, image: Rgb) -> np.ndarray:
-        multiple = max(FINDER_MULTIPLE, self._backend.size_step)
-        find = partial(self._backend.run, "find")
-        return run_tiled(find, image, (layout.CELL,) * 2, (multiple,) * 2, FINDER_TILE, FINDER_OVERLAP)
+    def read(self, image: Rgb) -> list[Reading]:
+        levels = list(self.find(image))
+        runs = Runs.joined(levels)
+        if not len(runs.scores):
+            return []
+        level_of_run = np.repeat(np.arange(len(levels)), [len(level.scores) for level in levels])
+        words: list[list[Reading]] = [[] for _ in levels]
+        trust = np.minimum(1, runs.scores / self.settings.trusted_run_score) ** T.get("tp", 2)
+        for run, reading in self.second_look.read(image, runs.bands, trust):
+            words[level_of_run[run]].append(reading)
+        return reduce(duplicates.merge, words)
+
+    def read_crop(self, image: Rgb) -> list[Reading]:
+        height, width = image.shape[:2]
+        inset = min(0.08 * height, 0.2 * width)
+        rails = geometry.rails_of(geometry.box_polygon(inset, 0.08 * height, width - inset, 0.92 * height))
+        return [reading for _, reading in self.second_look.read(image, bands.band_of(rails)[None], np.ones(1))]
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
-        """Region and affinity, from 0 to 1."""
-        outputs = self.maps(rescaled(image, self._first_scale(image)))
+        outputs = self._maps(self._first_view(image))
         rows, columns, _ = outputs.shape
         maps = sigmoid(outputs[..., : layout.AFFINITY.stop]).reshape(rows, columns, 2, 2, 2)
         return maps.transpose(2, 0, 3, 1, 4).reshape(2, 2 * rows, 2 * columns)
 
-    def _first_scale(self, image: Rgb) -> float:
-        pixels = image.shape[0] * image.shape[1]
-        return 2 if pixels < self.settings.enlarge_below else 0.5 if pixels > self.settings.halve_above else 1
-
-    def read(self, image: Rgb) -> list[Reading]:
-        levels = list(self.find(image))
-        runs = [run for level in levels for run in level]
-        if not runs:
-            return []
-        read = iter(self.read_runs(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), [run.rails for run in runs]))
-        words: list[Reading] = []
-        for level in levels:
-            scored = [replace(word, score=self._score(word, run)) for run in level for word in next(read)]
-            words = duplicates.merge(words, [word for word in scored if word.score >= HOPELESS])
-        return words
-
-    def _score(self, word: Reading, run: Run) -> float:
-        return word.score * min(1.0, run.score / 0.85) ** 2
-
-    def find(self, image: Rgb) -> Iterator[list[Run]]:
-        """The runs of each scale, from the finest, in the picture's own pixels."""
+    def find(self, image: Rgb) -> Iterator[Runs]:
+        """The runs of each scale, from the finest, in the picture's own pixels. Each scale is a quarter of the last."""
         settings = self.settings
-        view = rescaled(image, self._first_scale(image))
-        shortest = 0.0
+        view, shortest = self._first_view(image), 0.0
         while True:
-            last = min(view.shape[:2]) <= settings.tallest or (shortest and min(view.shape[:2]) <= 200)
-            factors = (np.array(image.shape[1::-1]) / view.shape[1::-1]).astype(np.float32)
             runs = find_runs(
-                self.maps(view), settings.region_threshold, settings.affinity_threshold, settings.least_run_score
+                self._maps(view), settings.region_threshold, settings.affinity_threshold, settings.least_run_score
             )
-            yield [
-                Run(run.rails * factors, run.score)
-                for run in runs
-                if shortest <= geometry.height_of(run.rails) <= (np.inf if last else settings.tallest)
-            ]
+            last = min(view.shape[:2]) <= settings.tallest * (1.5 if shortest else 1)
+            heights = bands.heights(runs.bands)
+            runs = runs[(heights >= shortest) & (last | (heights <= settings.tallest))]
+            yield Runs(runs.bands * np.divide(image.shape[1::-1], view.shape[1::-1], dtype=np.float32), runs.scores)
             if last:
                 return
-            view, shortest = rescaled(rescaled(view, 0.5), 2 / settings.scale_step), settings.shortest
+            view, shortest = rescaled(rescaled(view, 0.5), 0.5), settings.shortest
 
-    def read_runs(self, grey: Grey, runs: list[Rails]) -> list[list[Reading]]:
-        """The words of each run. One that may be upside down is read both ways."""
-        strips = [self.cut(grey, rails) for rails in runs]
-        outputs = self._frames(strips)
-        words = [self._words(frames, rails) for frames, rails in zip(outputs, runs, strict=True)]
-        chances = [upside_down_chance(frames) for frames in outputs]
-        doubtful = [index for index, chance in enumerate(chances) if chance > self.settings.upside_down_threshold]
-        for index, frames in zip(
-            doubtful, self._frames([strips[index][::-1, ::-1] for index in doubtful]), strict=True
-        ):
-            if upside_down_chance(frames) < chances[index]:
-                words[index] = self._words(frames, geometry.turned_over(runs[index]))
-        return words
+    def _first_view(self, image: Rgb) -> Rgb:
+        pixels, settings = image.shape[0] * image.shape[1], self.settings
+        return rescaled(image, 2 if pixels < settings.enlarge_below else 0.5 if pixels > settings.halve_above else 1)
 
-    @staticmethod
-    def cut(grey: Grey, rails: Rails) -> Grey:
-        length, margin = geometry.distances_along(rails)[-1], _margin(rails)
-        width = strip_width(length + 2 * margin, geometry.height_of(rails))
-        return standardise(straighten(grey, rails, -margin, length + margin, width))
-
-    def _frames(self, strips: list[Grey]) -> list[np.ndarray]:
-        """Lays the strips end to end, as in training, so that no arithmetic goes to padding."""
-        if not strips:
-            return []
-        starts = np.cumsum([0] + [strip.shape[1] + layout.STRIP_GAP for strip in strips]).tolist()
-        multiple = max(layout.FRAME, 4 * self._backend.size_step)
-        row = np.full((layout.STRIP_HEIGHT, starts[-1] + -starts[-1] % multiple, 1), PIXEL_ZERO, np.uint8)
-        for start, strip in zip(starts, strips, strict=False):
-            row[:, start : start + strip.shape[1], 0] = strip
-        read, cell = partial(self._backend.run, "read"), (layout.STRIP_HEIGHT, layout.FRAME)
-        (frames,) = run_tiled(read, row, cell, (1, multiple), READER_TILE, READER_OVERLAP)
-        return [
-            frames[start // layout.FRAME : (start + strip.shape[1]) // layout.FRAME]
-            for start, strip in zip(starts, strips, strict=False)
-        ]
-
-    def _words(self, frames: np.ndarray, rails: Rails) -> list[Reading]:
-        return words_in_strip(frames, rails, _margin(rails), self._alphabet, self.settings.character_threshold)
-
-
-def _margin(rails: Rails) -> float:
-    return layout.STRIP_END_MARGIN * geometry.height_of(rails)
+    def _maps(self, view: Rgb) -> np.ndarray:
+        multiple = max(MULTIPLE, self._backend.size_step)
+        return run_tiled(partial(self._backend.run, "find"), view, (layout.CELL,) * 2, (multiple,) * 2, TILE, OVERLAP)

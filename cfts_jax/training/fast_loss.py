@@ -47,9 +47,9 @@ def reader_losses(outputs: Float[Array, "rows 1 frames outputs"], batch: dict[st
     blank = jnp.where(frames == Frame.UPSIDE_DOWN, 0, blank)
     characters = alignment_loss(blank, spotted, batch["classes"], batch["windows"], batch["lengths"])
     turned = cross_entropy(outputs[..., layout.READER_UPSIDE_DOWN], (frames == Frame.UPSIDE_DOWN).astype(jnp.float32))
-    misfit = jnp.abs(outputs[..., layout.READER_FIT] - batch["fits"][..., :2]) @ jnp.array([2.0, 1.0])
+    misfit = jnp.abs(outputs[..., layout.READER_FIT] - batch["fits"][..., :3]) @ jnp.array([2.0, 1.0, 0.7])
     return {
-        "fit": (misfit * batch["fits"][..., 2]).mean(),
+        "fit": (misfit * batch["fits"][..., 3]).mean(),
         "characters": characters.sum() / (batch["lengths"].sum() + 1),
         "upside_down": 0.5 * (turned * (frames != Frame.GAP)).mean(),
     }

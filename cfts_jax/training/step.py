@@ -44,7 +44,7 @@ def build_optimiser(preset: Preset) -> optax.GradientTransformation:
 
 
 def network_inputs(task: Task, batch: dict[str, Array]) -> list[Array]:
-    return [normalise(x).astype(compute_dtype()) if x.dtype == jnp.uint8 else x for x in task.inputs(batch)]
+    return [normalise(x, compute_dtype()) for x in task.inputs(batch)]
 
 
 def initial_state(network: nn.Module, preset: Preset, batch: dict[str, Any], seed: int) -> State:
@@ -71,7 +71,9 @@ def build_step(network: nn.Module, preset: Preset, task: Task) -> Callable[[Stat
         (total, (losses, updated)), gradients = jax.value_and_grad(loss, has_aux=True)(state["params"])
         updates, moments = optimiser.update(gradients, state["optimiser"], state["params"])
         params = jax.tree.map(lambda value, update: value + rate * update, state["params"], updates)
-        metrics = {"loss": total, **losses, "gradient_norm": optax.tree.norm(gradients)}
+        # The weights' norm also shows when this step's own update is not finite, before it can be saved.
+        norms = {"gradient_norm": optax.tree.norm(gradients), "weight_norm": optax.tree.norm((params, updated))}
+        metrics = {"loss": total, **losses, **norms}
         return {"params": params, **updated, "optimiser": moments}, metrics
 
     return jax.jit(step, donate_argnums=0)

@@ -1,0 +1,155 @@
+"""Time and memory as ratios to a peer. Each function yields rows of a table."""
+
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks import inputs
+from benchmarks.engines import MODEL, OURS, RAPID, TINY
+from benchmarks.remote import ROOT, ROUNDS, Worker, race
+from cfts_jax import Spotter, spotter
+from cfts_jax.decode.row import Row
+from cfts_jax.decode.strip_words import RowWords
+from cfts_jax.runtime import two_looks
+from cfts_jax.runtime.backends import OnnxBackend
+
+HEADER = ("Work", "Ours", "Against", "Ratio", "Spread")
+Row = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Bench:
+    photographs: Sequence[Path]
+    peers: Path
+    scratch: Path
+
+
+def _row(work: str, ours: float, theirs: float, unit: str, ratios: Sequence[float] = ()) -> Row:
+    spread = f"{min(ratios):.1f} to {max(ratios):.1f}" if ratios else ""
+    return work, f"{ours:.1f} {unit}", f"{theirs:.1f} {unit}", f"{theirs / ours:.2f}", spread
+
+
+def _against_tiny(bench: Bench, work: str, files: Sequence[Path], threads: int = 0) -> Row:
+    result = race((OURS, TINY), files, bench.peers, threads)
+    return _row(work, 1000 * result.median(OURS), 1000 * result.median(TINY), "ms", result.ratios(TINY))
+
+
+def photograph(bench: Bench) -> Iterator[Row]:
+    yield _against_tiny(bench, "A 1280 x 720 photograph, bytes to words", bench.photographs)
+
+
+def one_thread(bench: Bench) -> Iterator[Row]:
+    yield _against_tiny(bench, "The same on one thread", bench.photographs[:100], threads=1)
+
+
+def shapes(bench: Bench) -> Iterator[Row]:
+    large = [inputs.enlarged(file, bench.scratch / f"large_{file.name}") for file in bench.photographs[:ROUNDS]]
+    yield _against_tiny(bench, "A 12-megapixel photograph", large * 2)
+    yield _against_tiny(bench, "A page of 500 words", [inputs.page(500, bench.scratch / "page.jpg")] * ROUNDS)
+    yield _against_tiny(bench, "A 200 x 50 crop", [inputs.crop(bench.scratch / "crop.jpg")] * 5 * ROUNDS)
+
+
+def _command_seconds(*arguments: object) -> float:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "cfts_jax", "read", "--model", MODEL, *map(str, arguments)]
+    subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def folder(bench: Bench) -> Iterator[Row]:
+    """Our whole command, start-up included, against the peer's warm batch call."""
+    (place := bench.scratch / "folder").mkdir()
+    for file in bench.photographs:
+        shutil.copy(file, place)
+    with Worker(TINY, bench.peers) as worker:
+        worker.read(bench.photographs[0])
+        theirs = worker.ask("batch", bench.photographs)
+    yield _row(f"`cfts read` on {len(bench.photographs)} photographs", _command_seconds(place), theirs, "s")
+
+
+def start_up(bench: Bench) -> Iterator[Row]:
+    ours, theirs = [], []
+    for file in bench.photographs[:ROUNDS]:
+        ours.append(1000 * _command_seconds(file))
+        start = time.perf_counter()
+        with Worker(RAPID, bench.peers) as worker:
+            worker.read(file)
+            theirs.append(1000 * (time.perf_counter() - start))
+    work = "A new process to its first result, against RapidOCR"
+    yield _row(work, float(np.median(ours)), float(np.median(theirs)), "ms", np.divide(theirs, ours).tolist())
+
+
+def memory(bench: Bench) -> Iterator[Row]:
+    peaks = []
+    for engine in (OURS, TINY):
+        with Worker(engine, bench.peers) as worker:
+            worker.read(bench.photographs[0])
+            peaks.append(worker.ask("memory", "VmHWM"))
+    yield _row("Peak memory on one photograph", peaks[0], peaks[1], "MiB")
+    held = {}
+    with Worker(OURS, bench.peers) as worker:
+        for count, file in enumerate(inputs.mixed_sizes(bench.photographs, bench.scratch, 2000), 1):
+            worker.read(file)
+            held[count] = worker.ask("memory", "VmRSS")
+    # Medians of fifty, because the last picture's own size moves a single reading.
+    early, late = (float(np.median([held[count - back] for back in range(50)])) for count in (200, 2000))
+    yield _row("Memory after 200 pictures of mixed sizes, against after 2,000", early, late, "MiB")
+
+
+def scaling(bench: Bench) -> Iterator[Row]:
+    first = bench.photographs[0]
+    pairs = {
+        "pixels": (
+            inputs.tiled(first, bench.scratch / "one.jpg", 1, 1),
+            inputs.tiled(first, bench.scratch / "ten.jpg", 2, 5),
+        ),
+        "words": (inputs.page(50, bench.scratch / "50.jpg"), inputs.page(500, bench.scratch / "500.jpg")),
+    }
+    for what, files in pairs.items():
+        small, large = (1000 * race((OURS,), [file] * ROUNDS, bench.peers).median(OURS) for file in files)
+        yield _row(f"One picture, against ten times the {what}", small, large, "ms")
+
+
+def stages(bench: Bench) -> Iterator[Row]:
+    """Mean times. What no stage claims is "the rest"."""
+    spent: Counter[str] = Counter()
+
+    def timed(owner: Any, name: str, title: Callable[..., str]) -> Any:
+        function = getattr(owner, name)
+
+        def wrapper(*arguments: Any) -> Any:
+            start = time.perf_counter_ns()
+            result = function(*arguments)
+            spent[title(*arguments)] += time.perf_counter_ns() - start
+            return result
+
+        return patch.object(owner, name, wrapper)
+
+    reader, contents = Spotter(MODEL), [file.read_bytes() for file in bench.photographs[:100]]
+    reader.read(contents[0])
+    with ExitStack() as stack:
+        stack.enter_context(timed(spotter, "only_page", lambda *_: "decoding the JPEG"))
+        stack.enter_context(timed(OnnxBackend, "run", lambda _, network, __: f"the network `{network}`"))
+        stack.enter_context(timed(two_looks, "find_runs", lambda *_: "maps to runs"))
+        stack.enter_context(timed(Row, "pixels", lambda *_: "cutting strips"))
+        stack.enter_context(timed(RowWords, "__init__", lambda *_: "frames to words"))
+        stack.enter_context(timed(Spotter, "assemble", lambda *_: "ordering the result"))
+        start = time.perf_counter_ns()
+        for content in contents:
+            reader.read(content)
+        spent["the rest"] = time.perf_counter_ns() - start - spent.total()
+    for title, nanoseconds in spent.items():
+        yield f"Stage: {title}", f"{nanoseconds / 1e6 / len(contents):.1f} ms", "", "", ""
+
+
+CASES = {case.__name__: case for case in (photograph, one_thread, shapes, folder, start_up, memory, scaling, stages)}

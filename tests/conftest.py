@@ -1,0 +1,55 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from cfts_jax import Spotter
+from cfts_jax.alphabet import ASCII
+from cfts_jax.data.materials import gather_materials
+from cfts_jax.data.pack import write_pack
+from tests.helpers import ROOT, write_labelled_folder
+
+
+def pytest_configure(config):
+    # Many tests compile the same small step, some in processes of their own.
+    cache = tempfile.TemporaryDirectory(prefix="cfts-jax-cache-")
+    config.add_cleanup(cache.cleanup)
+    os.environ |= {"JAX_PLATFORMS": "cpu", "JAX_COMPILATION_CACHE_DIR": cache.name}
+
+
+@pytest.fixture(scope="session")
+def spotter():
+    return Spotter()
+
+
+@pytest.fixture(scope="session")
+def materials():
+    return gather_materials(ASCII, system=False)
+
+
+@pytest.fixture(scope="session")
+def synthetic_pack(tmp_path_factory, materials):
+    path = tmp_path_factory.mktemp("pack") / "synthetic.pack"
+    write_pack(path, [], materials)
+    return path
+
+
+@pytest.fixture(scope="session")
+def labelled_folder(tmp_path_factory):
+    return write_labelled_folder(tmp_path_factory.mktemp("data") / "signs")
+
+
+@pytest.fixture(scope="session")
+def benchmark_data():
+    folder = Path(os.environ.get("CFTS_TEST_DATA", ROOT.parent / "shared/data"))
+    if not (folder / "icdar2015").is_dir():
+        pytest.skip("needs ICDAR 2015 and the scoring fixtures; set CFTS_TEST_DATA to their folder")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_system_fonts(monkeypatch):
+    """Tests draw with Pillow's own face, so that they do the same on every machine."""
+    monkeypatch.setattr("cfts_jax.data.materials.system_font_folders", list)
+    monkeypatch.setattr("cfts_jax.data.materials.system_words", list)

@@ -1,0 +1,157 @@
+import csv
+import io
+import json
+import signal
+import subprocess
+import zipfile
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from cfts_jax import Line
+from cfts_jax.cli.main import main
+from cfts_jax.data.datasets import find_data_sets
+from cfts_jax.formats.results import FORMATS
+from tests.helpers import SAMPLES, encoded, sign, start, write_icdar2015
+
+STREET = str(SAMPLES / "street.jpg")
+
+
+def read(capsys, *arguments):
+    status = main(["read", *map(str, arguments)])
+    return status, *capsys.readouterr()
+
+
+def test_the_command_and_python_share_their_defaults(spotter, capsys):
+    result = spotter.read(STREET)
+    assert read(capsys, STREET) == (0, result.text + "\n", "")
+    record = json.loads(read(capsys, STREET, "--format=jsonl")[1])
+    assert record == json.loads(json.dumps({"image": STREET, **result.to_dict()}))
+    assert json.loads(read(capsys, STREET, STREET, "--format=json")[1]) == [record, record]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("gone.jpg", None, "No such file"),
+        ("empty.jpg", b"", "the file is empty"),
+        ("words.jpg", b"just some words", "not an image"),
+        ("cut.jpg", encoded(sign(), "JPEG")[:2000], "truncated"),
+        ("cut.png", encoded(sign())[:2000], "truncated"),
+        ("cut.tif", encoded(sign(), "TIFF", compression="tiff_lzw")[:2000], "damaged"),
+        ("cut.pdf", b"%PDF-1.4 and no more", "Failed to load"),
+        ("cut.mp4", b"no video", "not a video"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gives_one_line_and_a_failing_status(tmp_path, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    process = start("read", tmp_path / name)
+    output, errors = process.communicate()
+    assert (process.returncode, output, errors.count("\n")) == (1, "", 1)
+    assert errors.startswith(f"cfts: {tmp_path / name}: ")
+    assert cause in errors
+
+
+def test_a_batch_goes_on_past_a_bad_file(tmp_path, capsys):
+    for name, content in (
+        ("a.png", encoded(sign("Apple"))),
+        ("b.png", b"?"),
+        ("c.png", encoded(sign("Cherry"))),
+        ("d.txt", b""),
+    ):
+        (tmp_path / name).write_bytes(content)
+    status, output, errors = read(capsys, tmp_path)
+    assert (status, output) == (1, f"==> {tmp_path}/a.png <==\nApple\n\n==> {tmp_path}/c.png <==\nCherry\n")
+    assert [line.split(": ")[1] for line in errors.splitlines()] == [f"{tmp_path}/b.png"]
+
+
+def test_standard_input_and_a_picture_without_text():
+    for image, expected in ((sign(), b"Garden Centre\n"), (Image.new("RGB", (99, 99)), b"")):
+        process = start("read", "-", stdin=subprocess.PIPE, text=False)
+        assert (process.communicate(encoded(image)), process.returncode) == ((expected, b""), 0)
+
+
+def test_ctrl_c_leaves_whole_json():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on "ignore"
+    process = start("read", *[STREET] * 3000, "--format=json")
+    output = process.stdout.readline() + process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    output += process.stdout.read()
+    assert (process.communicate()[1], process.returncode) == ("", 130)
+    assert 0 < len(json.loads(output)) < 3000
+
+
+def test_a_closed_pipe_ends_quietly():
+    process = start("read", *[STREET] * 3000, "--format=json")
+    process.stdout.readline()
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+def test_outputs_overwrite_nothing(tmp_path, capsys):
+    inputs = [tmp_path / "a/shop.png", tmp_path / "b/shop.png", tmp_path / "a/shop_words.png"]
+    for path in inputs:
+        path.parent.mkdir(exist_ok=True)
+        sign().save(path)
+    out = tmp_path / "a"
+    assert read(capsys, *inputs, "--draw", out, "--heatmaps", out, "--out", out, "--format=rrc") == (0, "", "")
+    assert {path.read_bytes() for path in inputs} == {encoded(sign())}
+    written = {
+        "shop_words-2.png",
+        "shop_words-3.png",
+        "shop_maps.png",
+        "shop_maps-2.png",
+        "res_shop.txt",
+        "res_shop-2.txt",
+    }
+    assert written < {path.name for path in out.iterdir()}
+    assert (out / "res_shop.txt").read_text().splitlines()[0].endswith(",Garden")
+    for name in ("shop_words-2.png", "shop_maps.png"):
+        assert len(Image.open(out / name).getcolors(10**6)) > len(sign().getcolors())
+
+
+@pytest.mark.parametrize("text", ["<b>&amp;", '=SUM("A1")', "@home", "+1", '"quoted'])
+def test_read_text_stays_text(spotter, text):
+    result = spotter.read(sign("Word"))
+    result = replace(result, source='=<"a">.png', lines=(Line((replace(result.words[0], text=text),)),))
+
+    def whole(name):
+        return FORMATS[name].header + FORMATS[name].piece(result, 0) + FORMATS[name].footer
+
+    assert ElementTree.fromstring(whole("hocr")).find(".//*[@class='ocrx_word']").text == text
+    (row,) = csv.DictReader(io.StringIO(whole("tsv")), dialect="excel-tab")
+    assert (row["image"], row["text"]) == ('\'=<"a">.png', text if text[0] in '<"' else "'" + text)
+    assert "<b>" not in result._repr_html_()
+
+
+def test_the_model_can_label_a_folder_for_fine_tuning(tmp_path, capsys):
+    sign().save(tmp_path / "shop.png")
+    (tmp_path / "Label.txt").write_text(read(capsys, tmp_path, "--format=ppocr")[1])
+    (entry,) = find_data_sets(tmp_path)[0].entries
+    assert (entry.image, [label.text for label in entry.labels()]) == (tmp_path / "shop.png", ["Garden", "Centre"])
+
+
+def test_a_lexicon_file_as_windows_saves_it(tmp_path, capsys):
+    sign().save(tmp_path / "shop.png")
+    (tmp_path / "words.txt").write_bytes("\ufeffGARDENS \r\n\r\n# a comment\r\nCentro".encode())
+    assert read(capsys, tmp_path / "shop.png", "--lexicon", tmp_path / "words.txt")[1] == "GARDENS Centro\n"
+
+
+def test_eval_prints_the_papers_table_and_writes_zips_that_score_the_same(tmp_path, capsys):
+    data = write_icdar2015(tmp_path / "icdar2015")
+    assert main(["eval", "--model=fast", f"--data={data}", f"--out={tmp_path}", "--errors"]) == 0
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in capsys.readouterr().out.splitlines()]
+    table = {row[0]: row[1:] for row in rows if row}
+    assert table["the paper"] == ["88.4", "77.1", "82.9", "", "74.3", "67.1", "54.6", "", "70.2", "63.4", "52.4", ""]
+    assert table["all"][:2] == ["7", "1"]  # one label is wrong on purpose
+    assert (tmp_path / "icdar2015_errors.png").exists()
+    with zipfile.ZipFile(tmp_path / "icdar2015_detection.zip") as archive:
+        assert archive.namelist() == [f"res_img_{number}.txt" for number in range(4)]
+        assert all(len(list(map(int, line.split(b",")))) == 8 for line in archive.read("res_img_0.txt").split())
+    truth = str(data / "Challenge4_Test_Task4_GT")
+    assert main(["score", truth, f"{tmp_path}/icdar2015_words_none.zip", "--protocol=end-to-end"]) == 0
+    assert (table["fast"][7], capsys.readouterr().out.split()[-1]) == ("87.5", "87.50")

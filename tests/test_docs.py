@@ -1,0 +1,63 @@
+"""Runs every `sh` and `python` block of the manual, with toy data and each training run cut to a few steps."""
+
+import re
+import runpy
+import shlex
+import shutil
+import sys
+
+import pytest
+
+from cfts_jax.cli.main import main
+from tests.helpers import MICRO_FAST, MICRO_PAPER, ROOT, SAMPLES, write_icdar2015
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
+
+
+def at_toy_size(arguments):
+    for flag in ("--minutes", "--steps"):
+        if flag in arguments:
+            del arguments[arguments.index(flag) : arguments.index(flag) + 2]
+    if "--init" in arguments:
+        return [*arguments, "--steps=2", *(each for each in MICRO_FAST if "recipe" in each or "optimiser" in each)]
+    return [*arguments, "--steps=10", *(MICRO_FAST[1:] if "--preset" in arguments else MICRO_PAPER)]
+
+
+def run(line, monkeypatch):
+    match shlex.split(line, comments=True):
+        case ["python", "train.py", *arguments]:
+            assert main(["train", *at_toy_size(arguments)]) == 0, line
+        case ["python", "eval.py", *arguments]:
+            assert main(["eval", *arguments, *(["--set=longer_side=192"] if "--workdir" in arguments else [])]) == 0, (
+                line
+            )
+        case ["cfts", *arguments]:
+            assert main(arguments) == 0, line
+        case ["python", script, *arguments]:
+            monkeypatch.setattr(sys, "argv", [script, *arguments])
+            runpy.run_path(str(ROOT / script), run_name="__main__")
+        case _:
+            pytest.fail(f"no way to run: {line}")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
+def test_the_commands_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_icdar2015(tmp_path / "data/icdar2015")
+    # Without their labels, or `--data data` would take them for a data set.
+    shutil.copytree(SAMPLES, tmp_path / "data/samples", ignore=shutil.ignore_patterns("*.txt"))
+    for language, code in BLOCK.findall(page.read_text()):
+        if language == "python":
+            exec(code, {})
+        else:
+            for line in code.splitlines():
+                run(line, monkeypatch)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    for target, heading in re.findall(r"\]\(([^)#:]+)(?:#([^)]+))?\)", page.read_text()):
+        assert (page.parent / target).exists()
+        if heading:
+            assert f"# {heading.replace('-', ' ')}\n" in (page.parent / target).read_text().lower()

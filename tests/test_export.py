@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from cfts_jax import Spotter
+from cfts_jax.cli.main import main
+from cfts_jax.export import exporter, onnx_graphs
+from cfts_jax.runtime.backends import OnnxBackend
+from cfts_jax.runtime.images import load_image
+from cfts_jax.runtime.jax_backend import JaxBackend
+from cfts_jax.runtime.models import open_model
+from tests.helpers import SAMPLES
+
+STREET = SAMPLES / "street.jpg"
+
+
+def export(folder, *options):
+    return main(["export", "fast", str(folder), "--pictures", str(STREET), *options])
+
+
+def test_float_onnx_equals_jax_at_any_size(tmp_path):
+    assert export(tmp_path, "--precision=float") == 0
+    image, reference = load_image(STREET), JaxBackend(open_model("fast"))
+    exported = OnnxBackend({name: tmp_path / f"{name}.onnx" for name in ("find", "read")})
+    for name, pixels in (("find", image[:32, :416]), ("find", image[:288, :96]), ("read", image[110:142, :20, :1])):
+        np.testing.assert_allclose(exported.run(name, pixels[None]), reference.run(name, pixels[None]), atol=2e-3)
+
+
+def test_int8_onnx_reads_what_the_shipped_files_do(tmp_path, spotter):
+    assert export(tmp_path) == 0
+    assert Spotter(tmp_path).read(SAMPLES / "notice.jpg").text == spotter.read(SAMPLES / "notice.jpg").text
+
+
+def test_the_shipped_flax_weights_agree_with_the_shipped_onnx_files(spotter):
+    pixels = load_image(STREET)[None, :512]
+    model = open_model("fast")
+    exported = OnnxBackend({"find": model.folder / "find.onnx"}).run("find", pixels)
+    assert abs(exported - np.clip(JaxBackend(model).run("find", pixels), -4, 4)).mean() < 0.05
+    assert Spotter(device="jax").read(SAMPLES / "notice.jpg").text == spotter.read(SAMPLES / "notice.jpg").text
+    assert sum(file.stat().st_size for file in model.folder.glob("*.onnx")) < 6e6
+
+
+@pytest.mark.parametrize(("kind", "file"), [("tflite", "read.tflite"), ("savedmodel", "read/saved_model.pb")])
+def test_the_fixed_size_formats_pass_their_check(tmp_path, kind, file):
+    assert export(tmp_path, "--format", kind, "--size", "256", "128") == 0
+    assert (tmp_path / file).is_file()
+    assert open_model(tmp_path).description == open_model("fast").description
+
+
+def test_a_wrong_export_fails_its_check_and_leaves_nothing(tmp_path, monkeypatch, capsys):
+    def dimmed(function, shape):
+        return onnx_graphs.to_onnx(lambda x: function(x * 0.5), shape)
+
+    monkeypatch.setattr(exporter, "to_onnx", dimmed)
+    assert export(tmp_path / "out", "--precision=float") == 1
+    assert "strays from JAX" in capsys.readouterr().err
+    assert not any(tmp_path.iterdir())
+
+
+def test_export_overwrites_nothing(tmp_path, capsys):
+    (tmp_path / "notes.txt").write_text("mine")
+    assert export(tmp_path) == 1
+    assert "exists already" in capsys.readouterr().err

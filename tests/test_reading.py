@@ -1,0 +1,281 @@
+"""The shipped model, on the pictures that other OCR tools get wrong."""
+
+import io
+import json
+import struct
+import subprocess
+import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from cfts_jax import InputError, Spotter
+from cfts_jax.cli.main import main
+from cfts_jax.formats import rrc
+from cfts_jax.formats.results import labels_of
+from cfts_jax.runtime import jax_backend, pages
+from cfts_jax.runtime.models import open_model, save_model
+from cfts_jax.scoring.protocols import score
+from tests.helpers import ROOT, SAMPLES, centre, encoded, sign, write
+
+TEXT = "Garden Centre"
+
+
+@pytest.mark.parametrize("name", ["street", "notice"])
+def test_the_samples_read_exactly(spotter, name):
+    truths, found = rrc.read_labels(SAMPLES / f"{name}.txt", "any"), labels_of(spotter.read(SAMPLES / f"{name}.jpg"))
+    assert sorted(label.text for label in found) == sorted(label.text for label in truths)
+    assert score("end-to-end", {name: truths}, {name: found}).hmean == 1
+
+
+def test_real_photographs(benchmark_data, capsys):
+    assert main(["eval", "--model=fast", f"--data={benchmark_data}/icdar2015", "--lexicon=none", "--json"]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert figures["pictures"] == 500
+    assert figures["word-f1"]["hmean"] > 0.50
+    assert figures["detection"]["hmean"] > 0.65
+
+
+@pytest.mark.parametrize("image_format", ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PDF", "HEIF"])
+def test_every_file_format(spotter, image_format):
+    pillow_heif.register_heif_opener()
+    options = {"resolution": 200} if image_format == "PDF" else {}
+    assert spotter.read(encoded(sign(), image_format, **options)).text == TEXT
+
+
+TURNS = Image.Transpose
+STORED_AS = [None, TURNS.FLIP_LEFT_RIGHT, TURNS.ROTATE_180, TURNS.FLIP_TOP_BOTTOM]
+STORED_AS += [TURNS.TRANSPOSE, TURNS.ROTATE_90, TURNS.TRANSVERSE, TURNS.ROTATE_270]
+
+
+@pytest.mark.parametrize("image_format", ["JPEG", "TIFF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_orientation(spotter, tmp_path, orientation, image_format):
+    exif, turn = Image.Exif(), STORED_AS[orientation - 1]
+    exif[0x0112] = orientation
+    content = encoded(sign() if turn is None else sign().transpose(turn), image_format, exif=exif)
+    (path := tmp_path / "photo").write_bytes(content)
+    expected = [centre(word) for word in spotter.read(sign()).words]
+    for picture in (path, content, Image.open(io.BytesIO(content))):
+        result = spotter.read(picture)
+        assert (result.text, result.width, result.height) == (TEXT, 420, 160)
+        np.testing.assert_allclose([centre(word) for word in result.words], expected, atol=5)
+
+
+@pytest.mark.parametrize("ink", [0, 255])
+@pytest.mark.parametrize("mode", ["RGBA", "LA", "P"])
+def test_transparent_pictures(spotter, mode, ink):
+    image = sign(mode="RGBA", paper=(ink, ink, ink, 0), ink=(ink, ink, ink, 255))
+    assert spotter.read(encoded(image.convert(mode))).text == TEXT
+
+
+@pytest.mark.parametrize(
+    ("mode", "image_format"), [("P", "PNG"), ("1", "PNG"), ("CMYK", "JPEG"), ("LA", "PNG"), ("L", "JPEG")]
+)
+def test_colour_modes(spotter, mode, image_format):
+    assert spotter.read(encoded(sign().convert(mode, dither=Image.Dither.NONE), image_format)).text == TEXT
+
+
+def test_deep_pixels(spotter):
+    grey = np.asarray(sign(mode="L", paper=230, ink=60))
+    deep = grey.astype(np.uint16) * 257
+    files = [encoded(Image.fromarray(deep)), encoded(Image.fromarray(deep // 16), "TIFF")]
+    for picture in (*files, deep, grey / 255, grey.astype(np.float32), grey[..., None], grey > 128):
+        assert spotter.read(picture).text == TEXT
+
+
+@pytest.mark.parametrize(
+    ("array", "cause"),
+    [(np.zeros((3, 40, 40)), "shape"), (np.zeros((0, 5, 3)), "pixels"), (np.full((9, 9), np.nan), "values run from")],
+)
+def test_bad_arrays(spotter, array, cause):
+    with pytest.raises(InputError, match=cause):
+        spotter.read(array)
+
+
+def test_a_name_outside_ascii(spotter, tmp_path):
+    sign().save(path := tmp_path / "看板 é.png")
+    assert spotter.read(path).text == spotter.read(str(path)).text == TEXT
+
+
+@pytest.mark.parametrize(
+    ("size", "place", "height"),
+    [
+        ((800, 6500), (300, 6000), 14),
+        ((1920, 44), (800, 4), 28),
+        ((4000, 3000), (1400, 1390), 20),
+        ((40_000, 60), (39_000, 10), 28),
+        ((1500, 400), (40, 20), 300),
+        ((300, 100), (20, 40), 11),
+    ],
+)
+def test_every_shape_of_picture(spotter, size, place, height):
+    truth = write(image := Image.new("RGB", size, "white"), "Harbour", place, height)
+    assert score("end-to-end", {"": [truth]}, {"": labels_of(spotter.read(image))}).hmean == 1
+
+
+@pytest.mark.parametrize("height", [16, 40, 200])
+def test_a_tight_crop(spotter, height):
+    truth = write(image := Image.new("RGB", (1000, 300), "white"), "Market", (10, 10), height)
+    crop = image.crop(truth.polygon[[0, 2]].ravel().tolist())
+    assert spotter.read(crop).text == spotter.read_crops([crop])[0].text == "Market"
+
+
+@pytest.mark.parametrize("character", ["7", "3", "a", "A", "I"])
+def test_a_lone_character(spotter, character):
+    # In this face "I" and "l" are the same stroke.
+    assert spotter.read(sign(character)).text.replace("l", "I") == character
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270, 40, 215])
+def test_direction_is_found_for_each_word(spotter, degrees):
+    image = Image.new("RGB", (800, 420), "white")
+    image.paste(sign("Bakery", (400, 400)).rotate(-degrees, Image.Resampling.BICUBIC, True, fillcolor="white"))
+    write(image, "level", (620, 200), 40)
+    words = {word.text: word for word in spotter.read(image).words}
+    assert words.keys() == {"Bakery", "level"}
+    turned = words["Bakery"]
+    assert abs((turned.angle - degrees + 180) % 360 - 180) < 8
+    assert abs(words["level"].angle) < 8
+    x, y = turned.polygon[0] - centre(turned)
+    in_its_own_frame = complex(x, y) * np.exp(-1j * np.radians(degrees))
+    assert max(in_its_own_frame.real, in_its_own_frame.imag) < 0
+
+
+def test_stacked_letters(spotter):
+    image = Image.new("RGB", (400, 400), "white")
+    for row, letter in enumerate("HOTEL"):
+        ImageDraw.Draw(image).text((200, 100 + 38 * row), letter, "black", ImageFont.load_default(44), "mm")
+    assert spotter.read(image).text == "HOTEL"
+
+
+def test_a_tilted_paragraph_keeps_its_order(spotter):
+    lines = ["The ferry leaves at nine", "and returns before dark", "unless the wind turns"]
+    image = Image.new("RGB", (640, 300), "white")
+    for row, line in enumerate(lines):
+        write(image, line, (80, 80 + 38 * row), 30)
+    assert spotter.read(image.rotate(7, Image.Resampling.BICUBIC, fillcolor="white")).text.splitlines() == lines
+
+
+def test_character_positions_and_heat_maps(spotter):
+    word = spotter.read(sign()).words[0]
+    font = ImageFont.load_default(40)
+    middles = [
+        30 + (font.getlength("Garden"[:index]) + font.getlength("Garden"[: index + 1])) / 2 for index in range(6)
+    ]
+    assert "".join(character.text for character in word.characters) == "Garden"
+    np.testing.assert_allclose([character.point[0] for character in word.characters], middles, atol=12)
+    region = cv2.resize(spotter.heat_maps(sign())[0], (420, 160))
+    x, y = centre(word).astype(int)
+    assert region[y, x] > 0.5 > 10 * region[140, 380]
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (640, 480)])
+def test_a_picture_without_text(spotter, size):
+    result = spotter.read(Image.new("RGB", size, "skyblue"))
+    assert (result.text, result.words, result.width) == ("", [], size[0])
+
+
+def test_results_are_plain_values_and_show_themselves(spotter):
+    result = spotter.read(sign("Fish & Chips"))
+    assert json.loads(json.dumps(result.to_dict()))["words"][0]["text"] == "Fish"
+    word = result.words[0]
+    assert {type(each) for each in (word.score, word.angle, *word.polygon[0], word.characters[0].score)} == {float}
+    assert "Fish &amp; Chips" in result._repr_html_()
+
+
+def test_threads_get_what_one_would(spotter):
+    pictures = [np.asarray(sign(f"Gate {number}", (300 + 9 * number, 160))) for number in range(10, 34)]
+    serial = [spotter.read(picture) for picture in pictures]
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(spotter.read, pictures)) == serial
+    assert list(spotter.read_many(pictures)) == serial
+
+
+def test_lexicon_characters_and_least_score():
+    assert Spotter(lexicon=["GARDENS", "Centro"]).read(sign()).text == "GARDENS Centro"
+    assert Spotter(characters="0123456789").read(sign("Room 214")).text == "214"
+    assert Spotter(least_score=1).read(sign()).text == ""
+    with pytest.raises(InputError, match="cannot read these characters: Ж"):
+        Spotter(characters="aЖ")
+    with pytest.raises(InputError, match="no device abacus here; there are cpu"):
+        Spotter(device="abacus")
+
+
+@pytest.mark.parametrize("image_format", ["TIFF", "PDF"])
+def test_every_page_is_read_or_the_file_is_refused(spotter, image_format, monkeypatch):
+    options = {"save_all": True, "append_images": [sign("Second"), sign("Third")], "resolution": 200}
+    content = encoded(sign("First"), image_format, **options)
+    assert [(each.page, each.text) for each in spotter.read_many(content)] == [
+        (1, "First"),
+        (2, "Second"),
+        (3, "Third"),
+    ]
+    with pytest.raises(InputError, match="read_many reads them all"):
+        spotter.read(content)
+    monkeypatch.setattr(pages, "MAX_PAGES", 2)
+    with pytest.raises(InputError, match="too many pages"):
+        next(spotter.read_many(content))
+
+
+def test_video_frames_come_with_their_times(spotter, tmp_path):
+    writer = cv2.VideoWriter(str(path := tmp_path / "clip.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 2, (420, 160))
+    for text in ("Ready", "Ready", "Steady", "Steady", "Start"):
+        writer.write(np.asarray(sign(text)))
+    writer.release()
+    assert [each.time for each in spotter.read_many(path)] == [0, 0.5, 1, 1.5, 2]
+    assert [each.text for each in spotter.read_many(path, every=1)] == ["Ready", "Steady", "Start"]
+
+
+def test_read_many_streams(spotter):
+    def endless():
+        while True:
+            yield sign()
+
+    assert next(spotter.read_many(endless())).text == TEXT
+
+
+@pytest.mark.parametrize("side", [13_200, 60_000])
+def test_too_many_pixels_are_refused_from_the_header(spotter, side):
+    content = bytearray(encoded(Image.new("L", (1, 1))))
+    content[16:24] = struct.pack(">II", side, side)
+    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
+    with pytest.raises(InputError, match="170,000,000"):
+        spotter.read(bytes(content))
+
+
+def test_jax_compiles_for_a_bounded_set_of_shapes(monkeypatch):
+    shapes = set()
+
+    def record(_self, _network, pixels):
+        shapes.add(pixels.shape)
+        return np.full((1, pixels.shape[1] // 4, pixels.shape[2] // 4, 11), -9, np.float32)
+
+    monkeypatch.setattr(jax_backend.JaxBackend, "run", record)
+    spotter = Spotter(device="jax")
+    for height, width in np.random.default_rng(0).integers(20, 2500, (150, 2)):
+        spotter.read(np.zeros((height, width, 3), np.uint8))
+    assert 0 < len(shapes) <= 36
+
+
+def test_a_model_that_holds_a_pickle_is_refused(tmp_path):
+    save_model(tmp_path, open_model("fast").description, {"params/x": np.array([print], object)})
+    with pytest.raises(InputError, match=r"weights\.npz: .*allow_pickle"):
+        Spotter(tmp_path)
+
+
+def test_reading_uses_no_network_and_no_training_framework():
+    program = f"""
+import os, sys
+events = []
+sys.addaudithook(lambda event, _: event.startswith("socket.") and events.append(event))
+from cfts_jax import Spotter
+assert "BAKERY" in Spotter().read({str(SAMPLES / "street.jpg")!r}).text
+print(events, sorted({{"jax", "tensorflow", "jaxtyping"}} & sys.modules.keys()), os.environ["ORT_DISABLE_TELEMETRY"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[] [] 1\n"

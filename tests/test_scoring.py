@@ -1,0 +1,105 @@
+import json
+import zipfile
+
+import pytest
+
+from cfts_jax.cli.main import main
+from cfts_jax.evaluation.errors import outcomes
+from cfts_jax.scoring.protocols import PROTOCOLS
+from tests.helpers import box
+
+ICDAR2015, ICDAR2013 = "icdar2015/Challenge4_Test_Task4_GT", "icdar2013/Challenge2_Test_Task{}_GT"
+
+
+@pytest.mark.parametrize(
+    ("results", "truth", "protocol", "expected"),
+    [
+        ("icdar2015_boxes", ICDAR2015, "iou", (0.677601, 0.636495, 0.656405)),
+        ("icdar2015_words", ICDAR2015, "end-to-end", (0.553050, 0.519499, 0.535750)),
+        ("icdar2015_words", ICDAR2015, "word-spotting", (0.540729, 0.515322, 0.527720)),
+        ("icdar2015_words", ICDAR2015, "word-f1", (0.799598, 0.583659, 0.674774)),
+        ("icdar2013_boxes", ICDAR2013.format(1), "deteval", (0.862107, 0.823379, 0.842298)),
+        ("icdar2013_words", ICDAR2013.format(4), "end-to-end", (0.660340, 0.720829, 0.689260)),
+        ("icdar2013_words", ICDAR2013.format(4), "word-spotting", (0.637131, 0.705607, 0.669623)),
+    ],
+)
+def test_scores_equal_the_competition_scripts(benchmark_data, capsys, results, truth, protocol, expected):
+    files = [str(benchmark_data / truth), str(benchmark_data / f"scoring/{results}.zip")]
+    assert main(["score", *files, "--protocol", protocol, "--json"]) == 0
+    assert tuple(round(value, 6) for value in json.loads(capsys.readouterr().out).values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("truth", "read", "end_to_end", "spotting"),
+    [
+        ("Hello!", "HELLO", 1, 1),
+        ("Hello!", "hello!", 1, 0),
+        ("Hello", "Hello!", 0, 0),
+        ("Hello!!", "HELLO", 0, 1),
+        ("(Sale)", "sale", 1, 1),
+        ("John's", "JOHN", 0, 1),
+        ("it's", "it's", 1, None),
+        ("don't", "don't", 1, None),
+        ("B12", "b12", 1, None),
+        ("e-mail", "E-MAIL", 1, 1),
+        ("-abc-", "abc", 0, 1),
+        ("(-abc)", "abc", 0, 0),
+    ],
+)
+def test_text_rules(truth, read, end_to_end, spotting):
+    pair = [box(truth, 0, 0, 50, 20)], [box(read, 0, 0, 50, 20)]
+    spotted = PROTOCOLS["word-spotting"](*pair)
+    assert PROTOCOLS["end-to-end"](*pair).recalled == end_to_end
+    assert (spotted.recalled if spotted.truths else None) == spotting
+
+
+def test_iou_is_strict_and_ignored_regions_absorb_detections():
+    truths = [box("a", 0, 0, 100, 10), box("b", 0, 20, 100, 30), box("###", 0, 40, 100, 50)]
+    found = [box("", 0, 0, 50, 10), box("", 0, 20, 51, 30), box("", 0, 40, 20, 50)]
+    tally = PROTOCOLS["iou"](truths, found)
+    assert (tally.recalled, tally.truths, tally.detections) == (1, 2, 2)
+
+
+def test_deteval_charges_for_a_split_but_not_a_merge():
+    whole, halves = [box("w", 0, 0, 99, 19)], [box("a", 0, 0, 49, 19), box("b", 50, 0, 99, 19)]
+    assert PROTOCOLS["deteval"](whole, halves).hmean == pytest.approx(0.8)
+    assert PROTOCOLS["deteval"](halves, whole).hmean == 1
+
+
+def test_word_f1_splits_lines_and_ignores_short_words():
+    truths = [box("Open", 0, 0, 40, 10), box("at", 50, 0, 70, 10), box("noon!", 80, 0, 120, 10)]
+    tally = PROTOCOLS["word-f1"](truths, [box("OPEN it moon", 0, 0, 120, 10)])
+    assert (tally.recalled, tally.truths, tally.detections) == (1, 2, 2)
+
+
+def test_errors_are_sorted_by_cause():
+    texts = ["good", "wrong", "one", "two", "apart", "lost"]
+    truths = [box(text, 100 * index, 0, 100 * index + 90, 20) for index, text in enumerate(texts)]
+    found = [
+        ("GOOD", 0, 90),
+        ("wring", 100, 190),
+        ("onetwo", 200, 390),
+        ("ap", 400, 440),
+        ("art", 445, 490),
+        ("x", 700, 790),
+    ]
+    sorted_out = outcomes({"": truths}, {"": [box(text, left, 0, right, 20) for text, left, right in found]})
+    assert [each.cause for each in sorted_out] == ["right", "misread", "merged", "merged", "split", "missed", "false"]
+    assert not sorted_out[0].exact
+
+
+def test_score_joins_a_zip_with_json_lines_and_refuses_strays(tmp_path, capsys):
+    with zipfile.ZipFile(truth := tmp_path / "gt.zip", "w") as archive:
+        archive.writestr("gt_img_1.txt", "\ufeff0,0,50,0,50,20,0,20,1,000\r\n")
+        archive.writestr("gt_img_2.txt", "0,0,50,0,50,20,0,20,missed\r\n")
+    record = {
+        "image": "photos/img_1.jpg",
+        "words": [{"text": "1,000", "polygon": [[0, 0], [50, 0], [50, 20], [0, 20]]}],
+    }
+    (results := tmp_path / "results.jsonl").write_text(json.dumps(record))
+    arguments = ["score", str(truth), str(results), "--protocol", "end-to-end", "--json"]
+    assert main(arguments) == 0
+    assert json.loads(capsys.readouterr().out) == {"precision": 1, "recall": 0.5, "hmean": pytest.approx(2 / 3)}
+    results.write_text(json.dumps(record | {"image": "img_3.jpg"}))
+    assert main(arguments) == 1
+    assert "the truth lacks: 3" in capsys.readouterr().err

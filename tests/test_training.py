@@ -1,0 +1,181 @@
+import errno
+import json
+import re
+import shutil
+import socket
+import time
+
+import numpy as np
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from cfts_jax import Spotter, geometry
+from cfts_jax.cli.main import main
+from cfts_jax.data.splitting import split_equally
+from cfts_jax.runtime.models import open_model
+from cfts_jax.training import loop, workdir
+from cfts_jax.training.self_labelling import relabelled, word_crop
+from tests.helpers import MICRO_FAST, MICRO_PAPER, SIGNS, box, settings, start, write_labelled_folder
+
+STEPS = 12
+
+
+def arguments(folder, pack, *more):
+    return ["train", f"--workdir={folder}", f"--data={pack}", f"--steps={STEPS}", "--parts=2", *MICRO_FAST, *more]
+
+
+def assert_same_weights(folder, other, tolerance=0.0):
+    ours, theirs = open_model(folder).weights(), open_model(other).weights()
+    assert ours.keys() == theirs.keys()
+    errors = np.concatenate([abs(ours[name].astype(float) - theirs[name]).ravel() for name in ours])
+    assert errors.mean() <= tolerance
+
+
+def saved_steps(folder):
+    return sorted(int(path.name) for path in folder.glob("checkpoints/*") if path.name.isdigit())
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory, synthetic_pack):
+    folder = tmp_path_factory.mktemp("run")
+    assert main(arguments(folder, synthetic_pack)) == 0
+    return folder
+
+
+@pytest.fixture
+def begun(tmp_path, synthetic_pack):
+    assert main(arguments(tmp_path, synthetic_pack, "--stop-after=1e-9")) == 0
+    assert saved_steps(tmp_path) == [1]
+    return tmp_path
+
+
+def test_a_tiny_network_overfits_and_reads_its_pictures(tmp_path):
+    folder = write_labelled_folder(tmp_path / "signs", [SIGNS[0], SIGNS[0], SIGNS[1]])
+    recipe = {"pictures": 2, "side": 128, "rows": 4, "row_width": 256, "real_picture_share": 1, "real_strip_share": 1}
+    changes = settings(**{"task.recipe": recipe}, decoding={"enlarge_below": 0, "least_score": 0.05})
+    assert (
+        main(["train", f"--workdir={tmp_path}/run", "--preset=tiny", f"--data={folder}", "--steps=400", *changes]) == 0
+    )
+    spotter = Spotter(tmp_path / "run")
+    assert [spotter.read(folder / f"sign{number}.png").text.split() for number in (0, 2)] == [
+        list(SIGNS[0]),
+        list(SIGNS[1]),
+    ]
+
+
+def test_a_run_writes_curves_and_pictures(finished):
+    events = EventAccumulator(str(finished / "tensorboard")).Reload()
+    assert {"train/loss", "train/step_seconds", "validation/word-f1"} <= set(events.Tags()["scalars"])
+    assert {"words/0", "maps/0"} <= set(events.Tags()["images"])
+
+
+def test_a_killed_run_resumes_to_the_same_weights(tmp_path, synthetic_pack, finished):
+    with start(*arguments(tmp_path, synthetic_pack, "--save-every=1e-9")) as process:
+        while process.poll() is None and not (saved_steps(tmp_path) and any(tmp_path.glob("checkpoints/*tmp*"))):
+            time.sleep(0.002)
+        process.kill()  # in the middle of a save
+    assert 0 < saved_steps(tmp_path)[-1] < STEPS
+    assert main(arguments(tmp_path, synthetic_pack)) == 0
+    assert_same_weights(tmp_path, finished)
+
+
+def test_two_devices_give_what_one_does_without_recompiling(tmp_path, synthetic_pack, finished):
+    environment = {"JAX_NUM_CPU_DEVICES": "2", "JAX_LOG_COMPILES": "1"}
+    _, log = start(*arguments(tmp_path, synthetic_pack), environment=environment).communicate()
+    assert "on 2 x cpu" in log
+    assert len(re.findall(r"Compiling (jit\()?step\b", log)) == 1
+    assert_same_weights(tmp_path, finished, tolerance=2e-5)
+
+
+def test_two_hosts_give_what_one_device_does(tmp_path, synthetic_pack, finished):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    hosts = [start(*arguments(tmp_path, synthetic_pack, "--distributed", address, 2, index)) for index in range(2)]
+    logs = [host.communicate(timeout=300)[1] for host in hosts]
+    assert [host.returncode for host in hosts] == [0, 0], logs
+    assert_same_weights(tmp_path, finished, tolerance=2e-5)
+
+
+def test_a_pack_trains_without_tensorflow_in_the_time_given(tmp_path, synthetic_pack):
+    for name in ("tensorflow", "tensorflow_datasets", "tf2onnx", "onnxruntime"):
+        (tmp_path / f"{name}.py").write_text(f"raise ModuleNotFoundError(name='{name}')")
+    timed = [each for each in arguments(tmp_path / "run", synthetic_pack, "--minutes=0.02") if "--steps" not in each]
+    _, log = start(*timed, environment={"PYTHONPATH": str(tmp_path)}).communicate()
+    assert "After training: validation word F1" in log
+    assert saved_steps(tmp_path / "run")[-1] < 1500
+
+
+def test_a_changed_config_is_refused(finished, synthetic_pack, capsys):
+    assert main(arguments(finished, synthetic_pack, "--set=learning_rate=0.5")) == 1
+    assert "learning_rate was 0.006, is now 0.5" in capsys.readouterr().err
+    assert saved_steps(finished) == [STEPS]
+
+
+def test_a_second_run_in_one_directory_is_refused(tmp_path, synthetic_pack, capsys):
+    with workdir.locked(tmp_path, 0):
+        assert main(arguments(tmp_path, synthetic_pack)) == 1
+    assert "another run is training here" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("setting", ["speed=1", "network.depth=3", "task.recipe.side=big", "optimiser=sgd"])
+def test_a_wrong_setting_is_named(tmp_path, synthetic_pack, capsys, setting):
+    assert main(arguments(tmp_path, synthetic_pack, f"--set={setting}")) == 1
+    assert setting.split("=")[0].split(".")[-1] in capsys.readouterr().err
+
+
+def test_a_loss_that_is_not_finite_stops_the_run_and_harms_nothing(
+    begun, synthetic_pack, finished, monkeypatch, capsys
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "schedule", lambda *_: float("nan"))
+        assert main(arguments(begun, synthetic_pack, "--save-every=1e-9")) == 1
+    assert "not finite" in capsys.readouterr().err
+    assert main(arguments(begun, synthetic_pack)) == 0
+    assert_same_weights(begun, finished)
+
+
+def test_a_full_disk_stops_the_run_and_harms_nothing(begun, synthetic_pack, finished, monkeypatch, capsys):
+    async def full(*_arguments, **_options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(workdir.ocp.JsonCheckpointHandler, "async_save", full)
+        assert main(arguments(begun, synthetic_pack)) == 1
+    assert f"cannot save step {STEPS}: No space left on device" in capsys.readouterr().err
+    assert saved_steps(begun) == [1]
+    assert main(arguments(begun, synthetic_pack)) == 0
+    assert_same_weights(begun, finished)
+
+
+def test_fine_tuning_extends_the_alphabet_and_keeps_the_weights(tmp_path, labelled_folder, finished, capsys):
+    folder = shutil.copytree(labelled_folder, tmp_path / "signs")
+    (folder / "sign0.txt").write_text("10,10,150,10,150,50,10,50,Ωmega line\n", "utf-8")
+    command = ["train", f"--workdir={tmp_path}/run", f"--init={finished}", f"--data={folder}", "--steps=1"]
+    assert main([*command, *MICRO_FAST[1:], "--set=learning_rate=0"]) == 0
+    assert re.search(r"(?s)add to the alphabet: Ω.*Before training.*After training", capsys.readouterr().err)
+    before, after = open_model(finished), open_model(tmp_path / "run")
+    assert after.description.alphabet == before.description.alphabet + "Ω"
+    head = "params/reader/head/kernel"
+    np.testing.assert_array_equal(after.weights()[head][:, :-1], before.weights()[head])
+
+
+def test_the_paper_is_the_default_and_goes_through_both_stages(tmp_path, labelled_folder, capsys):
+    assert main(["train", f"--workdir={tmp_path}", f"--data={labelled_folder}", "--steps=10", *MICRO_PAPER]) == 0
+    log = capsys.readouterr().err
+    assert re.search(r"(?s)Training paper.*signs: 3 pictures with 6 labels.*to go", log)
+    assert log.count("Self-labelling kept") == 2
+    assert len(json.loads((tmp_path / "self_labels_1.json").read_text())) == 3
+
+
+@pytest.mark.parametrize(("text", "kept"), [("abc", True), ("ab c", True), ("abcd", False)])
+def test_self_labelling_moves_characters_to_the_peaks_or_discards_the_word(text, kept):
+    label = split_equally(box(text, 100, 100, 220, 140))
+    crop = word_crop(np.zeros((300, 300, 3), np.uint8), label)
+    region = np.zeros((crop.shape[0] // 4, crop.shape[1] // 4))
+    region[8, [5, 10, 29]] = 0.9  # the crop is at the picture's scale, and starts 12 pixels before the word
+    characters = relabelled(label, region).characters
+    assert (characters is not None) == kept
+    if kept:
+        centres = characters[[index for index, each in enumerate(text) if each != " "]].mean(1)
+        np.testing.assert_allclose(centres, [[110, 120], [130, 120], [206, 120]], atol=0.5)
+        assert min(map(geometry.signed_area, characters)) > 0
