@@ -65,7 +65,7 @@ def race(engines: Sequence[str], files: Sequence[Path], peers: Path, threads: in
             worker.read(files[-1])
         for share in np.array_split(np.arange(len(files)), ROUNDS):
             for engine, worker in workers.items():
-                for index in share:
+                for index in share.tolist():
                     seconds, words = worker.read(files[index])
                     result.seconds[engine].append(seconds)
                     result.words[engine].append(words)

@@ -24,7 +24,7 @@ from cfts_jax.runtime import two_looks
 from cfts_jax.runtime.backends import OnnxBackend
 
 HEADER = ("Work", "Ours", "Against", "Ratio", "Spread")
-Row = tuple[str, ...]
+TableRow = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -34,25 +34,25 @@ class Bench:
     scratch: Path
 
 
-def _row(work: str, ours: float, theirs: float, unit: str, ratios: Sequence[float] = ()) -> Row:
+def _row(work: str, ours: float, theirs: float, unit: str, ratios: Sequence[float] = ()) -> TableRow:
     spread = f"{min(ratios):.1f} to {max(ratios):.1f}" if ratios else ""
     return work, f"{ours:.1f} {unit}", f"{theirs:.1f} {unit}", f"{theirs / ours:.2f}", spread
 
 
-def _against_tiny(bench: Bench, work: str, files: Sequence[Path], threads: int = 0) -> Row:
+def _against_tiny(bench: Bench, work: str, files: Sequence[Path], threads: int = 0) -> TableRow:
     result = race((OURS, TINY), files, bench.peers, threads)
     return _row(work, 1000 * result.median(OURS), 1000 * result.median(TINY), "ms", result.ratios(TINY))
 
 
-def photograph(bench: Bench) -> Iterator[Row]:
+def photograph(bench: Bench) -> Iterator[TableRow]:
     yield _against_tiny(bench, "A 1280 x 720 photograph, bytes to words", bench.photographs)
 
 
-def one_thread(bench: Bench) -> Iterator[Row]:
+def one_thread(bench: Bench) -> Iterator[TableRow]:
     yield _against_tiny(bench, "The same on one thread", bench.photographs[:100], threads=1)
 
 
-def shapes(bench: Bench) -> Iterator[Row]:
+def shapes(bench: Bench) -> Iterator[TableRow]:
     large = [inputs.enlarged(file, bench.scratch / f"large_{file.name}") for file in bench.photographs[:ROUNDS]]
     yield _against_tiny(bench, "A 12-megapixel photograph", large * 2)
     yield _against_tiny(bench, "A page of 500 words", [inputs.page(500, bench.scratch / "page.jpg")] * ROUNDS)
@@ -66,7 +66,7 @@ def _command_seconds(*arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def folder(bench: Bench) -> Iterator[Row]:
+def folder(bench: Bench) -> Iterator[TableRow]:
     """Our whole command, start-up included, against the peer's warm batch call."""
     (place := bench.scratch / "folder").mkdir()
     for file in bench.photographs:
@@ -77,7 +77,7 @@ def folder(bench: Bench) -> Iterator[Row]:
     yield _row(f"`cfts read` on {len(bench.photographs)} photographs", _command_seconds(place), theirs, "s")
 
 
-def start_up(bench: Bench) -> Iterator[Row]:
+def start_up(bench: Bench) -> Iterator[TableRow]:
     ours, theirs = [], []
     for file in bench.photographs[:ROUNDS]:
         ours.append(1000 * _command_seconds(file))
@@ -89,7 +89,7 @@ def start_up(bench: Bench) -> Iterator[Row]:
     yield _row(work, float(np.median(ours)), float(np.median(theirs)), "ms", np.divide(theirs, ours).tolist())
 
 
-def memory(bench: Bench) -> Iterator[Row]:
+def memory(bench: Bench) -> Iterator[TableRow]:
     peaks = []
     for engine in (OURS, TINY):
         with Worker(engine, bench.peers) as worker:
@@ -106,7 +106,7 @@ def memory(bench: Bench) -> Iterator[Row]:
     yield _row("Memory after 200 pictures of mixed sizes, against after 2,000", early, late, "MiB")
 
 
-def scaling(bench: Bench) -> Iterator[Row]:
+def scaling(bench: Bench) -> Iterator[TableRow]:
     first = bench.photographs[0]
     pairs = {
         "pixels": (
@@ -120,7 +120,7 @@ def scaling(bench: Bench) -> Iterator[Row]:
         yield _row(f"One picture, against ten times the {what}", small, large, "ms")
 
 
-def stages(bench: Bench) -> Iterator[Row]:
+def stages(bench: Bench) -> Iterator[TableRow]:
     """Mean times. What no stage claims is "the rest"."""
     spent: Counter[str] = Counter()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from cfts_jax.arrays import Points, Quads, Rgb
 
 ILLEGIBLE = "###"
+DECOY = ""  # the text of a place that only looks like text; self-labelling adds these
 
 
 @dataclass(frozen=True, eq=False)

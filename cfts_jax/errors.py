@@ -19,10 +19,11 @@ class ManyErrors(InputError):
 @contextmanager
 def blame(source: object, *causes: type[Exception]) -> Iterator[None]:
     """Turns system errors and the given ones into an InputError that names `source`."""
+    blamed: tuple[type[Exception], ...] = (OSError, *causes)
     try:
         yield
     except InputError:
         raise
-    except (OSError, *causes) as error:
+    except blamed as error:
         cause = getattr(error, "strerror", None) or " ".join(str(error).split()) or type(error).__name__
         raise InputError(f"{source}: {cause}") from error

@@ -126,6 +126,8 @@ def test_synthtext_ignores_a_word_with_faulty_boxes_and_keeps_the_rest(tmp_path,
     [
         {"a.txt": f"{QUAD},café, 12,50"},
         {"labels/gt_a.txt": f"\ufeff\r\n{QUAD.replace(',', ', ')},cafe\u0301, 12,50\r\n\r\n"},
+        {"a.txt": QUAD.replace(",", "\t") + "\tcafé, 12,50"},
+        {"a.txt": QUAD.replace(",", ";") + ";café, 12,50"},
         {"a.txt": '10, 10, 90, 30, "café, 12,50"\r'},
         {"a.json": json.dumps({"shapes": [{"label": "café, 12,50", "points": [[90, 30], [10, 10]]}]})},
         {"Label.txt": "old_name/a.png\t" + json.dumps([{"transcription": "café, 12,50", "points": CORNERS}])},
@@ -183,6 +185,12 @@ def test_check_names_every_problem(tmp_path, labelled_folder, capsys):
         "will extend: Ω",
     ):
         assert problem in report
+
+
+@pytest.mark.parametrize(("line", "cause"), [(QUAD.replace(",", " ") + " Hi", "expected x1"), (QUAD, "has no text")])
+def test_a_doubtful_label_stops_packing(tmp_path, capsys, line, cause):
+    assert main(["pack", f"{tmp_path}/out.pack", f"--data={lay_out(tmp_path, {'a.png': None, 'a.txt': line})}"]) == 1
+    assert f"a.txt, line 1: {cause}" in capsys.readouterr().err
 
 
 def test_a_folder_without_data_is_named(tmp_path):

@@ -1,12 +1,15 @@
 """Runs every `sh` and `python` block of the manual, with toy data and each training run cut to a few steps."""
 
+import json
 import re
 import runpy
 import shlex
 import shutil
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from cfts_jax.cli.main import main
 from tests.helpers import MICRO_FAST, MICRO_PAPER, ROOT, SAMPLES, write_icdar2015
@@ -61,3 +64,12 @@ def test_the_links_lead_somewhere(page):
         assert (page.parent / target).exists()
         if heading:
             assert f"# {heading.replace('-', ' ')}\n" in (page.parent / target).read_text().lower()
+
+
+def test_the_worked_example_is_what_the_shipped_model_gives():
+    stages, strips = runpy.run_path(str(ROOT / "examples/trace_reading.py"))["trace"](ROOT / "docs/porting/input.png")
+    stored = json.loads((ROOT / "docs/porting/trace.json").read_text())
+    assert [word[0] for word in stages["words"]] == [word[0] for word in stored["words"]] == ["Gate", "24"]
+    for name, tolerance in (("find, cell row 12, column 20", 0.1), ("band, corners", 0.5), ("read, region logits", 1)):
+        np.testing.assert_allclose(stages[name], stored[name], atol=tolerance)
+    assert abs(strips - np.asarray(Image.open(ROOT / "docs/porting/strips.png"), float)).mean() < 2

@@ -260,7 +260,7 @@ def test_jax_compiles_for_a_bounded_set_of_shapes(monkeypatch):
     spotter = Spotter(device="jax")
     for height, width in np.random.default_rng(0).integers(20, 2500, (150, 2)):
         spotter.read(np.zeros((height, width, 3), np.uint8))
-    assert 0 < len(shapes) <= 36
+    assert 0 < len(shapes) <= 64
 
 
 def test_a_model_that_holds_a_pickle_is_refused(tmp_path):

@@ -10,12 +10,15 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cfts_jax import Spotter, geometry
+from cfts_jax.annotation import DECOY, Sample
 from cfts_jax.cli.main import main
+from cfts_jax.data.finder_batches import finder_targets
 from cfts_jax.data.splitting import split_equally
 from cfts_jax.runtime.models import open_model
 from cfts_jax.training import loop, workdir
-from cfts_jax.training.self_labelling import relabelled, word_crop
-from tests.helpers import MICRO_FAST, MICRO_PAPER, SIGNS, box, settings, start, write_labelled_folder
+from cfts_jax.training.character_points import relabelled, word_crop
+from cfts_jax.training.false_alarms import FalseAlarms
+from tests.helpers import MICRO_FAST, MICRO_PAPER, SIGNS, box, settings, sign, start, write, write_labelled_folder
 
 STEPS = 12
 
@@ -105,6 +108,24 @@ def test_a_pack_trains_without_tensorflow_in_the_time_given(tmp_path, synthetic_
     assert saved_steps(tmp_path / "run")[-1] < 1500
 
 
+def test_the_accelerators_bfloat16_step_learns_the_same(tmp_path, synthetic_pack, finished, monkeypatch):
+    monkeypatch.setattr("jax.default_backend", lambda: "gpu")
+    assert main(arguments(tmp_path, synthetic_pack)) == 0
+    assert_same_weights(tmp_path, finished, tolerance=5e-4)
+    with pytest.raises(AssertionError):
+        assert_same_weights(tmp_path, finished)
+
+
+def test_false_alarms_become_decoys_unless_they_touch_a_label():
+    image = sign("7")
+    write(image, "4", (300, 40), 40)
+    sample = Sample(np.pad(image, ((0, 200), (0, 0), (0, 0)), "edge"), [box("###", 20, 30, 70, 100)])
+    _, decoy = FalseAlarms(open_model("fast")).relabel(sample)
+    assert decoy.text == DECOY
+    np.testing.assert_allclose(decoy.polygon.mean(0), (311, 65), atol=8)
+    assert not finder_targets(Sample(sample.image, [decoy]))["maps"].any()
+
+
 def test_a_changed_config_is_refused(finished, synthetic_pack, capsys):
     assert main(arguments(finished, synthetic_pack, "--set=learning_rate=0.5")) == 1
     assert "learning_rate was 0.006, is now 0.5" in capsys.readouterr().err
@@ -163,7 +184,7 @@ def test_the_paper_is_the_default_and_goes_through_both_stages(tmp_path, labelle
     assert main(["train", f"--workdir={tmp_path}", f"--data={labelled_folder}", "--steps=10", *MICRO_PAPER]) == 0
     log = capsys.readouterr().err
     assert re.search(r"(?s)Training paper.*signs: 3 pictures with 6 labels.*to go", log)
-    assert log.count("Self-labelling kept") == 2
+    assert log.count("share of words kept") == 2
     assert len(json.loads((tmp_path / "self_labels_1.json").read_text())) == 3
 
 

@@ -1,7 +1,6 @@
 """Read the words in pictures, scans and videos."""
 
 import argparse
-import io
 import signal
 import sys
 from collections.abc import Iterator
@@ -43,8 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     names = ("lexicon", "characters", "least_score", "threads", "device")
     spotter = Spotter(options.model, settings=dict(options.set), **{name: getattr(options, name) for name in names})
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     failures: list[InputError] = []
     bar = _progress_bar(options.inputs)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import Sample, Source
+from cfts_jax.annotation import DECOY, Label, Sample, Source
 from cfts_jax.arrays import Rails
 from cfts_jax.data.chance import Chance
 from cfts_jax.data.pack import Pack, Record, decode_labels
@@ -27,6 +27,10 @@ class Example:
     @cached_property
     def readable(self) -> list[int]:
         return [index for index, label in enumerate(self.sample.labels) if label.characters is not None]
+
+    @cached_property
+    def decoys(self) -> list[Label]:
+        return [label for label in self.sample.labels if label.text == DECOY]
 
     @cached_property
     def bounds(self) -> np.ndarray:

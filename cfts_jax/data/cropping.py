@@ -21,7 +21,9 @@ def stored_view(chance: Chance, example: Example, size: Size, text_heights: Rang
     height, width = size
     image, labels = example.sample.image, example.sample.labels
     scale = zoom * chance.log_uniform(0.65, 1.5)
-    if example.readable and chance.happens(0.8):
+    if example.decoys and chance.happens(0.3):
+        focus = chance.choice(example.decoys).polygon.mean(0)
+    elif example.readable and chance.happens(0.83):
         polygon = labels[chance.choice(example.readable)].polygon
         text_height = max(geometry.height_of(geometry.rails_of(polygon)), 2)
         if chance.happens(0.3) or not text_heights[0] < scale * text_height < text_heights[1]:

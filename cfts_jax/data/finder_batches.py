@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import Sample
+from cfts_jax.annotation import DECOY, ILLEGIBLE, Sample
 from cfts_jax.arrays import Points, Rails
 from cfts_jax.data.chance import Chance
 from cfts_jax.data.corpus import Corpus, neighbours
@@ -28,7 +28,7 @@ def finder_targets(sample: Sample) -> dict[str, np.ndarray]:
         if not label.legible:
             fill(care, label.polygon, 0)
     for index, label in enumerate(sample.labels):
-        if not label.legible:
+        if label.text in (ILLEGIBLE, DECOY):
             continue
         rails = geometry.rails_of(label.polygon)
         text_height, length = geometry.height_of(rails), geometry.distances_along(rails)[-1]

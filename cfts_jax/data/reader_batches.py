@@ -13,7 +13,7 @@ from cfts_jax.data.strip_views import Strip
 from cfts_jax.decode.layout import FRAME, STRIP_GAP, STRIP_HEIGHT
 from cfts_jax.decode.strips import standardise
 
-BLANK_SHARE = 0.07
+BLANK_SHARE = 0.1
 UPSIDE_DOWN_SHARE = 0.05
 MISFITS = 3  # strips that fit no row before a batch counts as full
 
@@ -45,7 +45,7 @@ def strip_rows(strips: Iterator[Strip], alphabet: str, rows: int, width: int) ->
     """`classes` has two classes for each character: its two cases, where the source does not record which."""
     most_characters = width // FRAME // 2
     classes = {character: index for index, character in enumerate(alphabet)}
-    batch = {
+    batch: dict[str, np.ndarray] = {
         "strips": np.full((rows, STRIP_HEIGHT, width, 1), PIXEL_ZERO, np.uint8),
         "frames": np.zeros((rows, width // FRAME), np.uint8),
         "fits": np.zeros((rows, width // FRAME, 4), np.float32),  # the last value says whether the fit is known

@@ -1,6 +1,7 @@
 """The scene synthesiser: signs, paragraphs and pages, with exact character positions."""
 
 import math
+from functools import partial
 
 import cv2
 import numpy as np
@@ -39,9 +40,7 @@ def draw_scene(
             continue
         block = _compose(chance, materials, alphabet, page)
         matrix = _pose(chance, block, text_height / SET_HEIGHT, (x, y), page)
-        placed = [
-            label.moved(lambda points, matrix=matrix: geometry.transform(matrix, points)) for label in block.labels
-        ]
+        placed = [label.moved(partial(geometry.transform, matrix)) for label in block.labels]
         if _claim(taken, placed):
             paint_block(chance, image, block, matrix, plate=not page and not labels and chance.happens(0.5))
             labels += placed
@@ -137,7 +136,7 @@ def paint_block(chance: Chance, image: Rgb, block: Block, matrix: np.ndarray, pl
         lay(np.full_like(block.ink, chance.randint(200, 255)), chance.colour())
     ink = typesetting.reweigh(chance, block.ink)
     ground, busyness = (values.ravel() for values in cv2.meanStdDev(window))
-    colour = _showing_on(chance, ground, min(110, 35 + 1.5 * busyness.mean()))
+    colour = _showing_on(chance, ground, min(110, 35 + 1.5 * float(busyness.mean())))
     if (halo := typesetting.pick_halo(chance, ink)) is not None:
         lay(halo, _showing_on(chance, colour, 70))
     lay(ink, colour)

@@ -11,7 +11,7 @@ from cfts_jax.data.datasets import find_data_sets
 from cfts_jax.data.entries import DataSet
 from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.pack import Pack, write_pack
-from cfts_jax.errors import InputError
+from cfts_jax.errors import InputError, ManyErrors
 
 
 def given_pack(data: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequence[Path]) -> Pack | None:
@@ -28,10 +28,7 @@ def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], bac
     fonts = [*fonts, *(folder / "fonts" for folder in folders if (folder / "fonts").is_dir())]
     backgrounds = [*backgrounds, *(folder / "backgrounds" for folder in folders if (folder / "backgrounds").is_dir())]
     print("Gathering fonts and backgrounds" + (", and reading the data" if data_sets else ""), file=sys.stderr)
-    own_sets = [data_set for data_set in data_sets if data_set.source.own]
-    written = {
-        character for each in own_sets for entry in each.entries for label in entry.labels() for character in label.text
-    }
+    written = _own_characters(data_sets)
     materials = gather_materials(WESTERN + "".join(sorted(written - set(WESTERN))), fonts, backgrounds)
     if not data_sets:
         write_pack(path, [], materials)
@@ -40,6 +37,14 @@ def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], bac
 
     write_pack(path, split_samples(data_sets, path.parent), materials)
     return Pack(path)
+
+
+def _own_characters(data_sets: list[DataSet]) -> set[str]:
+    """The characters of the user's labels, for which the fonts need glyphs too."""
+    labels = [label for each in data_sets if each.source.own for entry in each.entries for label in entry.labels()]
+    if empty := [label.place for label in labels if not label.text.strip()]:
+        raise ManyErrors([f"{place}: has no text; write ### for a region to ignore" for place in empty])
+    return set("".join(label.text for label in labels))
 
 
 def _with_distinct_names(data_sets: list[DataSet]) -> list[DataSet]:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import Source
+from cfts_jax.annotation import DECOY, Source
 from cfts_jax.arrays import Grey, Rails, Rgb
 from cfts_jax.data import typesetting
 from cfts_jax.data.chance import Chance
@@ -105,15 +105,15 @@ def synthetic_strip(chance: Chance, materials: Materials, alphabet: str, hardnes
 
 
 def blank_strip(chance: Chance, corpus: Corpus) -> Strip:
-    """Something that is not Latin text: a word in another script, or a busy piece of a photograph."""
+    """Something that is not Latin text: a word in another script, a decoy, or a busy piece of a photograph."""
     image, labels, bounds = corpus.materials.pick_background(chance, 128, 256), [], np.zeros((0, 4))
     if corpus.real and chance.happens(0.8):
         example = corpus.real.pick(chance)
         image, labels, bounds = example.sample.image, example.sample.labels, example.bounds
-    if foreign := [label for label in labels if label.foreign]:
-        pixels = _cut(chance, image, geometry.rails_of(chance.choice(foreign).polygon), "").pixels
+    if lookalikes := [label for label in labels if label.foreign or label.text == DECOY]:
+        pixels = _cut(chance, image, geometry.rails_of(chance.choice(lookalikes).polygon), "").pixels
         return Strip(_grey(chance, pixels[:, :128]), "", np.zeros((0, 2)))
-    pieces = [np.zeros((STRIP_HEIGHT, 32, 3), np.uint8)]
+    pieces: list[Rgb] = [np.zeros((STRIP_HEIGHT, 32, 3), np.uint8)]
     for _ in range(4):
         height = chance.randint(12, 48)
         width, x, y = (

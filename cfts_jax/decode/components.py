@@ -1,5 +1,7 @@
 """Connected components as lists of cells, so that no later step touches a whole map."""
 
+import itertools
+
 import cv2
 import numpy as np
 
@@ -14,7 +16,7 @@ def components(mask: np.ndarray, least_area: int = 1) -> list[Cells]:
     order = np.argsort(owners, kind="stable")
     rows, columns = np.divmod(places[order], mask.shape[1])
     bounds = np.searchsorted(owners[order], np.arange(1, count + 1)).tolist()
-    spans = zip(bounds[:-1], bounds[1:], strict=True)
+    spans = itertools.pairwise(bounds)
     return [(rows[start:end], columns[start:end]) for start, end in spans if end - start >= least_area]
 
 

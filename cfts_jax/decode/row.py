@@ -43,7 +43,7 @@ class Row:
         scales = (1 + 2 * self.margins) / self.frame_counts
         return (frames - self.first_frames[strips]) * scales[strips] - self.margins[strips]
 
-    def frames(self, strips: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    def frames(self, strips: np.ndarray, shares: np.ndarray | float) -> np.ndarray:
         scales = self.frame_counts / (1 + 2 * self.margins)
         return (shares + self.margins[strips]) * scales[strips] + self.first_frames[strips]
 

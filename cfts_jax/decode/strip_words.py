@@ -11,6 +11,8 @@ from cfts_jax.decode.reading import Reading, caseless_confidence, sigmoid, softm
 from cfts_jax.decode.row import Row
 
 T = eval(os.environ.get("T", "{}"))
+_LINE = np.vander(bands.STEPS, 2)
+STRAIGHTEN = _LINE @ np.linalg.pinv(_LINE)  # takes values at a band's rungs to the nearest straight line
 FIT_REACH = 5  # frames on each side over which the reader's word on the text's place is averaged
 
 
@@ -93,7 +95,7 @@ class RowWords:
         pitch = np.where(self.counts > 1, (last - first) / np.maximum(self.counts - 1, 1), usual)
         joined = np.append(self.strips[1:] == self.strips[:-1], False)[: len(first)]
         half_gaps = (np.roll(first, -1) - last) / 2
-        before = np.where(
+        before: Vector = np.where(
             np.roll(joined, 1),
             np.minimum(np.roll(half_gaps, 1), T.get("in", 0.7) * pitch),
             first - row.frames(self.strips, 0),
@@ -114,9 +116,10 @@ class RowWords:
             np.minimum(middle + T.get("reach", FIT_REACH) + 1, highest),
         )
         totals = np.concatenate([np.zeros((1, 3)), outputs[:, layout.READER_FIT].cumsum(0, float)])
-        shifts, log_scales, slants = np.split(
-            T.get("gain", 1) * ((totals[high] - totals[low]) / (high - low)[..., None]).clip(-1, 1), 3, -1
-        )
+        fits = T.get("gain", 1) * (totals[high] - totals[low]) / (high - low)[..., None]
+        if T.get("lin", 1):
+            fits = STRAIGHTEN @ fits
+        shifts, log_scales, slants = np.split(fits.clip(-1, 1), 3, -1)
         rungs = bottom - top
         centres = top + rungs * (0.5 + shifts)
         halves = (

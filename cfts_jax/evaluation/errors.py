@@ -52,7 +52,10 @@ def _outcomes(picture: str, truths: Sequence[Label], words: Sequence[Label]) -> 
     for row, truth in enumerate(truths):
         if not fold(truth.text):
             continue
-        touching, covering = np.flatnonzero(overlaps.touching[row] & free), np.flatnonzero(covers[row])
+        touching, covering = (
+            np.flatnonzero(overlaps.touching[row] & free).tolist(),
+            np.flatnonzero(covers[row]).tolist(),
+        )
         if same := [column for column in touching if fold(words[column].text) == fold(truth.text)]:
             free[same[0]] = False
             yield Outcome(picture, "right", truth, words[same[0]].text)
@@ -60,7 +63,7 @@ def _outcomes(picture: str, truths: Sequence[Label], words: Sequence[Label]) -> 
         merged = len(covering) == 1 and covers[:, covering[0]].sum() > 1
         cause = "merged" if merged else ("missed", "misread", "split")[min(len(covering), 2)]
         yield Outcome(picture, cause, truth, " ".join(words[column].text for column in covering))
-    for column in np.flatnonzero(free & ~covers.any(0)):
+    for column in np.flatnonzero(free & ~covers.any(0)).tolist():
         yield Outcome(picture, "false", words[column], words[column].text)
 
 

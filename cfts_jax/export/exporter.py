@@ -17,6 +17,7 @@ from cfts_jax.data.degrading import degrade
 from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.scenes import draw_scene
 from cfts_jax.errors import InputError, blame
+from cfts_jax.export.cpu_rewrites import rewrite_for_cpu
 from cfts_jax.export.onnx_graphs import take_bytes, to_onnx
 from cfts_jax.export.quantising import quantised
 from cfts_jax.export.tracing import run_litert, run_saved_model, save_saved_model, to_litert
@@ -89,10 +90,12 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     limit = INT8_RANGES.get(name) if quantise else None
     if target.format == "onnx":
         # Traced at another size than it is checked at, so that a baked-in size cannot pass.
-        graph = to_onnx(function, (1, min(pixels.shape[1], 64), 192, pixels.shape[3]))
+        graph = to_onnx(function, (1, min(pixels.shape[1], 64), 448, pixels.shape[3]))
         graph = quantised(graph, inputs, limit) if quantise else graph
         if takes_pixels:
             take_bytes(graph)
+        if quantise:
+            rewrite_for_cpu(graph.graph)
         onnx.save(graph, file := folder / f"{name}.onnx")
         outputs = OnnxBackend({name: file}).run(name, pixels)
     else:

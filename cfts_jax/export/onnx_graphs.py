@@ -1,6 +1,7 @@
 """ONNX graphs that take byte pixels of any height and width."""
 
 import tempfile
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from cfts_jax.arrays import PIXEL_SCALE, PIXEL_ZERO
 from cfts_jax.export.tracing import to_litert
 
 OPSET = 17
-SIZE_FREE = {"Add", "AveragePool", "Concat", "Conv", "MaxPool", "Mul", "Relu", "Resize", "Split", "Transpose"}
+SIZE_FREE = {"Add", "AveragePool", "Concat", "Conv", "MaxPool", "Mul", "Relu", "Resize", "Slice", "Transpose"}
 
 
 def to_onnx(function: Callable[[Any], Any], shape: tuple[int, ...]) -> onnx.ModelProto:
@@ -21,13 +22,29 @@ def to_onnx(function: Callable[[Any], Any], shape: tuple[int, ...]) -> onnx.Mode
     litert = to_litert(function, shape)
     import tf2onnx  # after TensorFlow has been set up
 
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         (file := Path(folder, "network.tflite")).write_bytes(litert)
         model, _ = tf2onnx.convert.from_tflite(str(file), opset=OPSET)
+    _open_slices(model)
     _free_sizes(model.graph)
     _shorten_names(model.graph)
     model.graph.doc_string = ""  # tf2onnx puts the temporary path there
     return model
+
+
+def _open_slices(model: onnx.ModelProto) -> None:
+    """Slices here part channels. Along an axis that one keeps whole, it must run to the end, not to the traced size."""
+    graph = model.graph
+    constants = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
+    inferred = onnx.shape_inference.infer_shapes(model).graph.value_info
+    shapes = {value.name: [side.dim_value for side in value.type.tensor_type.shape.dim] for value in inferred}
+    for index, node in enumerate(graph.node):
+        if node.op_type == "Slice":
+            ends, shape = constants[node.input[2]], np.array(shapes[node.input[0]])
+            sides = shape[constants[node.input[3]]] if node.input[3:4] not in ([], [""]) else shape
+            node.input[2] = f"ends{index}"
+            opened = np.where(ends >= sides, np.iinfo(np.int32).max, ends).astype(ends.dtype)
+            graph.initializer.append(numpy_helper.from_array(opened, node.input[2]))
 
 
 def _free_sizes(graph: onnx.GraphProto) -> None:

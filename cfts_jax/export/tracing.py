@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from jax.experimental import jax2tf
 
 from cfts_jax.tensorflow_setup import tf
+
+from jax.experimental import jax2tf  # isort: skip
 
 
 def to_tensorflow(function: Callable[[Any], Any], shape: tuple[int, ...]) -> Any:

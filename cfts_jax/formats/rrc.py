@@ -16,11 +16,13 @@ from cfts_jax.formats.text import File, numbered_lines
 
 Shape = Literal["box", "quad", "any"]
 
-_NUMBER = r"\s*-?\d+(?:\.\d+)?\s*"
+_NUMBER = r" *-?\d+(?:\.\d+)? *"
+_CORNER = rf"{_NUMBER}[,;\t]{_NUMBER}[,;\t]"
 _LINES: dict[Shape, re.Pattern[str]] = {
-    "quad": re.compile(rf"((?:{_NUMBER},){{7}}{_NUMBER})(?:,(.*))?"),
-    "box": re.compile(r"((?:\s*-?\d+(?:\s*,|\s)){3}\s*-?\d+)(?:(?:\s*,|\s)(.*))?"),
-    "any": re.compile(rf"((?:{_NUMBER},{_NUMBER},)+)(.*)"),
+    "quad": re.compile(rf"((?:{_NUMBER}[,;\t]){{7}}{_NUMBER})(?:[,;\t](.*))?"),
+    # ICDAR 2013 parts its numbers with blanks too. Four more numbers would make it a quadrilateral.
+    "box": re.compile(r"((?:\s*-?\d+(?:\s*,|\s)){3}\s*-?\d+)(?:(?:\s*,|\s)(?!(?:\s*-?\d+\b[,\s]?){4})(.*))?"),
+    "any": re.compile(rf"((?:{_CORNER})+)(.*)"),
 }
 _EXPECTED = {"quad": "x1,y1,...,x4,y4,text", "box": "left,top,right,bottom,text", "any": "x1,y1,...,xn,yn,text"}
 
@@ -41,7 +43,7 @@ def parse_line(line: str, shape: Shape, place: str) -> Label:
     match = _LINES[shape].fullmatch(line)
     if not match:
         raise InputError(f"{place}: expected {_EXPECTED[shape]}, found {line[:60]!r}")
-    numbers = [float(number) for number in match[1].replace(",", " ").split()]
+    numbers = [float(number) for number in re.findall(r"[-\d.]+", match[1])]
     if shape == "box" and (numbers[2] < numbers[0] or numbers[3] < numbers[1]):
         raise InputError(f"{place}: the box ends before it begins")
     polygon = geometry.box_polygon(*numbers) if shape == "box" else np.array(numbers, np.float32).reshape(-1, 2)
@@ -79,7 +81,7 @@ def guess_shape(files: Iterable[File]) -> Shape:
         return "box" if any(_LINES["box"].fullmatch(line) for _, line in lines) else "quad"
     # The competitions' own files never hold polygons.
     others = (line for name, line in lines if not name.startswith(("gt_img_", "res_img_")))
-    return "any" if any(re.match(rf"(?:{_NUMBER},{_NUMBER},){{5}}.*[^\d\s.,]", line) for line in others) else "quad"
+    return "any" if any(re.match(rf"(?:{_CORNER}){{5}}.*[^\d\s.,]", line) for line in others) else "quad"
 
 
 def format_line(label: Label, shape: Shape, with_text: bool) -> str:

@@ -46,6 +46,7 @@ class OnnxBackend:
         options.enable_mem_pattern = False
         # Otherwise one network's idle threads spin on the cores that the other needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.dynamic_block_base", "4")  # smaller tasks share out better
         self._sessions = {}
         for network, file in files.items():
             with blame(file, Exception):  # the runtime's errors share no narrower base

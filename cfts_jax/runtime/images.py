@@ -4,11 +4,13 @@ import io
 import os
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 import cv2
 import numpy as np
+import simplejpeg
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from cfts_jax.arrays import Rgb
@@ -19,6 +21,7 @@ Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
 MAX_PIXELS = 170_000_000  # under the size at which Pillow refuses a file
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm", ".heic", ".heif")
+ORIENTATION = 0x0112  # its EXIF tag
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1", b"msf1")
 DECODING_ERRORS = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, Image.DecompressionBombError)
 
@@ -71,7 +74,24 @@ def load_image(picture: Picture, as_displayed: bool = True, name: str | None = N
         if isinstance(picture, Image.Image):
             return from_pillow(picture, name, as_displayed)
         with opened(picture) as file:
-            return from_pillow(open_image(file, name), name, as_displayed)
+            image = open_image(file, name)
+            if image.format in ("JPEG", "MPO") and image.mode in ("RGB", "L"):
+                check_size(image.height, image.width, name)
+                file.seek(0)
+                # Nearly twice Pillow's speed on a large photograph. Pillow forgives or names what this refuses.
+                with suppress(ValueError):
+                    pixels = simplejpeg.decode_jpeg(file.read())
+                    return _upright(pixels, image.getexif().get(ORIENTATION)) if as_displayed else pixels
+            return from_pillow(image, name, as_displayed)
+
+
+def _upright(pixels: Rgb, orientation: object) -> Rgb:
+    if orientation in (5, 6, 7, 8):
+        pixels = cv2.transpose(pixels)
+    for flip, orientations in ((1, (2, 6)), (-1, (3, 7)), (0, (4, 8))):
+        if orientation in orientations:
+            return cv2.flip(pixels, flip)
+    return pixels
 
 
 def open_image(file: IO[bytes], name: str) -> Image.Image:
@@ -105,7 +125,7 @@ def check_size(height: int, width: int, name: str) -> None:
 def from_pillow(image: Image.Image, name: str, as_displayed: bool = True) -> Rgb:
     check_size(image.height, image.width, name)
     image.load()  # a TIFF turns itself as it loads, and then drops its orientation
-    if as_displayed and image.getexif().get(0x0112, 1) != 1:
+    if as_displayed and image.getexif().get(ORIENTATION, 1) != 1:
         image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         # Deep scans seldom use their whole range, and only contrast matters here.

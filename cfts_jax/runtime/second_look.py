@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -41,15 +42,23 @@ class SecondLook:
     def _read_row(self, pyramid: Pyramid, runs: Bands, trust: Vector) -> Iterator[tuple[int, Reading]]:
         first = self._words(pyramid, Row(runs, T.get("st", 1)))
         upright = np.ones(len(runs), bool)
-        found = []
+        found: list[tuple[RowWords, Any, Any]] = []
         if len(doubtful := np.flatnonzero(first.upside_down > self.upside_down_threshold)):
             turned = self._words(pyramid, Row(bands.turned_over(runs[doubtful]), T.get("st", 1)))
             better = turned.upside_down < first.upside_down[doubtful]
             upright[doubtful[better]] = False
             found += [(turned, word, doubtful[turned.strips[word]]) for word in np.flatnonzero(better[turned.strips])]
         found += [(first, word, first.strips[word]) for word in np.flatnonzero(upright[first.strips])]
-        for words, word, run in self._read_again(pyramid, found, trust):
-            if (score := float(words.scores[word] * trust[run])) >= HOPELESS:
+        found = self._read_again(pyramid, found, trust)
+        in_run = np.bincount([run for _, _, run in found], [words.counts[word] for words, word, _ in found])
+        for words, word, run in found:
+            # Any blob looks like some letter, so a run of one or two needs far more evidence than a word does.
+            doubt = 1 + T.get("k", 3) / in_run[run] ** T.get("kp", 2)
+            if (
+                score := float(
+                    (words.scores[word] ** min(1, T.get("n0", 99) / words.counts[word]) * trust[run]) ** doubt
+                )
+            ) >= HOPELESS:
                 yield run, words.reading(word, score)
 
     def _read_again(

@@ -18,7 +18,7 @@ from cfts_jax.runtime.second_look import SecondLook
 from cfts_jax.runtime.tiling import rescaled, run_tiled
 
 T = eval(os.environ.get("T", "{}"))
-MULTIPLE, TILE, OVERLAP = 32, 1536, 64
+MULTIPLE, TILE, OVERLAP = 32, 2048, 64
 
 
 @dataclass(frozen=True)

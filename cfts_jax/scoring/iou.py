@@ -41,9 +41,9 @@ def _tally(truths: Sequence[Label], detections: Sequence[Label], right: Callable
     counted = ~(overlaps.share_of(overlaps.detection_areas)[~cared] > 0.5).any(0)
     fits = overlaps.share_of(overlaps.truth_areas + overlaps.detection_areas - overlaps.shared) > 0.5
     free, hits = counted.copy(), 0
-    for row in np.flatnonzero(cared):
+    for row in np.flatnonzero(cared).tolist():
         # The first box that fits is used up, even if its text is wrong.
-        for column in np.flatnonzero(fits[row] & free)[:1]:
+        for column in np.flatnonzero(fits[row] & free)[:1].tolist():
             free[column] = False
             hits += right(truths[row].text.upper(), detections[column].text.upper())
     return Tally(hits, int(cared.sum()), hits, int(counted.sum()))

@@ -5,6 +5,7 @@ import math
 import platform
 import time
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -73,6 +74,7 @@ class Run:
         if added := self.plan.preset.alphabet[len(plan.preset.alphabet) :]:
             monitor.say(f"The labels add to the alphabet: {added}")
         self.request, self.preset, self.network = plan.request, self.plan.preset, self.plan.network()
+        self.step_for = cache(partial(build_step, self.network, self.preset))
         self.leads = jax.process_index() == 0
         self.mesh = Mesh(np.array(jax.devices()), ("batch",))
         self.checkpoints = workdir.Checkpoints(self.request.workdir)
@@ -109,8 +111,8 @@ class Run:
         return self.position.seconds - self.resumed_at >= 60 * (self.request.stop_after or math.inf)
 
     def _train_stage(self, index: int, stage: Stage) -> None:
-        step = build_step(self.network, self.preset, stage.task)
-        self_labels = self._self_labels(index) if stage.self_labelled and self.preset.self_labelling else None
+        step = self.step_for(stage.task)
+        self_labels = self._self_labels(index, stage) if stage.self_labelled and self.preset.self_labelling else None
         # On a CPU the step needs the cores more than the feeder does.
         workers = self.request.workers or max(1, usable_cores() // (4 if jax.default_backend() == "cpu" else 1))
         share = self.plan.parts // jax.process_count()
@@ -168,13 +170,14 @@ class Run:
             self.monitor.validation(self.position.step, title, validate(model, self.pack, self.preset.alphabet))
         self.validated_at = self.position.seconds
 
-    def _self_labels(self, stage: int) -> Path:
+    def _self_labels(self, index: int, stage: Stage) -> Path:
         """Made once for each stage and kept, so that a resumed run sees the same labels."""
-        file = self.request.workdir / f"self_labels_{stage}.json"
+        file = self.request.workdir / f"self_labels_{index}.json"
         if self.leads and not file.exists():
             self._save()
-            kept = self_label(open_model(self.request.workdir), self.pack, file)
-            self.monitor.self_labelling(self.position.step, kept)
+            labeller = stage.task.labeller(open_model(self.request.workdir))
+            self_label(labeller, self.pack, file)
+            self.monitor.self_labelling(self.position.step, labeller.figures())
         multihost_utils.sync_global_devices("self-labelled")
         return file
 

@@ -78,6 +78,7 @@ class Monitor:
             self._writer.add_image(name, picture, step, dataformats="HWC")
         self.say(f"{title}: validation {report}")
 
-    def self_labelling(self, step: int, kept: float) -> None:
-        self._writer.add_scalar("self_labelling/share_kept", kept, step)
-        self.say(f"Self-labelling kept {kept:.0%} of the real words")
+    def self_labelling(self, step: int, figures: dict[str, float]) -> None:
+        for name, value in figures.items():
+            self._writer.add_scalar(f"self_labelling/{name.replace(' ', '_')}", value, step)
+            self.say(f"Self-labelling: {name} {value:.2f}")

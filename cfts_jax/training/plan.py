@@ -94,7 +94,9 @@ def make_plan(request: Request) -> Plan:
         if known.architecture != preset.architecture:
             raise InputError(f"{request.init}: is a {known.architecture} model, so it cannot start the preset {name}")
         preset = replace(preset, alphabet=known.alphabet, network=known.network, decoding=known.decoding)
-        preset = replace(preset, steps=FINE_TUNING_STEPS, learning_rate=FINE_TUNING_RATE * preset.learning_rate)
+        preset = replace(
+            preset, self_labelling=False, steps=FINE_TUNING_STEPS, learning_rate=FINE_TUNING_RATE * preset.learning_rate
+        )
     preset = customised(replace(preset, steps=request.steps or preset.steps), request.changes)
     devices = jax.device_count()
     parts = request.parts or devices * (1 if jax.default_backend() == "cpu" else preset.accelerator_parts)

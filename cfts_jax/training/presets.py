@@ -38,7 +38,15 @@ def _two_stages(task: PaperTask) -> tuple[Stage, ...]:
 
 
 FAST = Preset(
-    "fast", "fast", WESTERN, (Stage(FastTask(FastRecipe())),), 30_000, "muon", 3e-3, 0.06, accelerator_parts=4
+    "fast",
+    "fast",
+    WESTERN,
+    (Stage(FastTask(FastRecipe()), 0.2), Stage(FastTask(FastRecipe()), self_labelled=True)),
+    30_000,
+    "muon",
+    3e-3,
+    0.06,
+    accelerator_parts=4,
 )
 
 TINY = replace(

@@ -1,16 +1,21 @@
 """A task is what the loop needs to know about a model: its batches, its inputs and its loss."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from jaxtyping import Array
 
 from cfts_jax.data.recipes import FastRecipe, PaperRecipe, Recipe
+from cfts_jax.runtime.models import Model
+from cfts_jax.training.character_points import CharacterPoints
+from cfts_jax.training.false_alarms import FalseAlarms
 from cfts_jax.training.fast_loss import Losses, finder_losses, reader_losses
 from cfts_jax.training.paper_loss import detection_loss, recognition_loss
+from cfts_jax.training.self_labelling import Labeller
 
 
-class Task(Protocol):
+class Task(Hashable, Protocol):
     @property
     def recipe(self) -> Recipe: ...
 
@@ -19,6 +24,9 @@ class Task(Protocol):
 
     def losses(self, outputs: Any, batch: dict[str, Array], alphabet: str) -> Losses:
         """Named terms, to be summed."""
+
+    def labeller(self, model: Model) -> Labeller:
+        """What rewrites the real samples' labels before a self-labelled stage."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,9 @@ class FastTask:
     def losses(self, outputs: tuple[Array, Array], batch: dict[str, Array], alphabet: str) -> Losses:
         return finder_losses(outputs[0], batch) | reader_losses(outputs[1], batch, alphabet)
 
+    def labeller(self, model: Model) -> Labeller:
+        return FalseAlarms(model)
+
 
 @dataclass(frozen=True)
 class PaperTask:
@@ -45,3 +56,6 @@ class PaperTask:
     def losses(self, outputs: tuple[Array, Array], batch: dict[str, Array], alphabet: str) -> Losses:
         maps, logits = outputs
         return {"detection": detection_loss(maps, batch), "recognition": self.alpha * recognition_loss(logits, batch)}
+
+    def labeller(self, model: Model) -> Labeller:
+        return CharacterPoints(model)
