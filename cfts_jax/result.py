@@ -67,7 +67,7 @@ class Result:
         """In a notebook: the words in their places, and the text."""
         shapes = "".join(map(_svg_word, self.words))
         return (
-            f'<svg viewBox="0 0 {self.width} {self.height}" style="max-width:720px;max-height:540px;background:#f4f4f4">'
+            f'<svg viewBox="0 0 {self.width} {self.height}" style="max-width:720px;max-height:540px;background:#eee">'
             f"{shapes}</svg><pre>{html.escape(self.text)}</pre>"
         )
 

@@ -16,7 +16,7 @@ from cfts_jax.data.typesetting import bend, set_paragraph
 from cfts_jax.decode import bands, layout
 from cfts_jax.decode.boxes import assemble_boxes
 from cfts_jax.decode.order import reading_order
-from cfts_jax.decode.row import Pyramid, Row
+from cfts_jax.decode.row import END_MARGIN, Pyramid, Row
 from cfts_jax.decode.runs import find_runs
 from cfts_jax.decode.spotting import spot_characters
 from cfts_jax.decode.strip_words import RowWords
@@ -93,7 +93,7 @@ def test_true_frames_give_the_true_words_in_their_places():
 def test_reading_cuts_the_strips_that_training_cuts():
     image, rails = np.asarray(sign()), geometry.rails_of(turned(box("", 30, 50, 290, 82), 5).polygon)
     row = Row(bands.band_of(rails)[None])
-    margin, width = layout.STRIP_END_MARGIN * 32, layout.FRAME * row.frame_counts[0]
+    margin, width = END_MARGIN * 32, layout.FRAME * row.frame_counts[0]
     trained_on = standardise(straighten(image[..., 0].copy(), rails, -margin, 260 + margin, width))
     assert abs(row.pixels(Pyramid(image))[:, :width] - trained_on.astype(int)).max() <= 3
 

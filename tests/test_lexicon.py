@@ -3,6 +3,7 @@ import pytest
 
 from cfts_jax.alphabet import WESTERN
 from cfts_jax.decode.lexicon import Lexicon, weighted_distances
+from cfts_jax.decode.lookalikes import settled
 from cfts_jax.decode.reading import Reading
 from cfts_jax.decode.restriction import restricted
 
@@ -59,3 +60,18 @@ def test_allowed_characters_replace_lookalikes_and_sink_the_rest():
     lookalike = restricted(reading("1O,5", 0.7, {1: "0"}), WESTERN, digits)
     assert (lookalike.text, lookalike.score > 0.5) == ("105", True)
     assert restricted(reading("SHOP", 0.99), WESTERN, digits).score < 0.01
+
+
+@pytest.mark.parametrize(
+    ("read", "doubts", "expected"),
+    [
+        ("FRoM", {2: "O"}, "FROM"),
+        ("25Om", {2: "0"}, "250m"),
+        ("0sborne", {0: "O"}, "Osborne"),
+        ("McDonald", {}, "McDonald"),
+        ("B2b", {1: "."}, "B2b"),
+    ],
+)
+def test_the_rest_of_the_word_settles_lookalikes(read, doubts, expected):
+    text, probabilities = settled(reading(read, runners_up=doubts).probabilities, WESTERN)
+    assert text == "".join(WESTERN[index] for index in probabilities.argmax(1)) == expected

@@ -34,7 +34,7 @@ def directions(lines: np.ndarray) -> np.ndarray:
 
 
 def rungs_at(bands: Bands, owners: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """Tops and bottoms, as (2, *shares.shape, xy), at those shares of the way along. They go straight on past the ends."""
+    """Tops and bottoms, as (2, *shares.shape, xy), at those shares of the way along, or past the ends."""
     places = shares.astype(np.float32) * (RUNGS - 1)
     pieces = np.minimum(np.maximum(places, 0), RUNGS - 2).astype(np.intp)
     # As complex numbers, each point is one element, which makes the gathers and products contiguous.

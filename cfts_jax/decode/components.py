@@ -20,10 +20,10 @@ def components(mask: np.ndarray, least_area: int = 1) -> list[Cells]:
     return [(rows[start:end], columns[start:end]) for start, end in spans if end - start >= least_area]
 
 
-def subcomponents(cells: Cells, keep: np.ndarray, least_area: int = 1) -> list[Cells]:
+def subcomponents(cells: Cells, keep: np.ndarray) -> list[Cells]:
     """What a component falls into when only some of its cells are kept."""
     rows, columns = cells
     top, left = rows.min(), columns.min()
     mask = np.zeros((rows.max() - top + 1, columns.max() - left + 1), bool)
     mask[rows[keep] - top, columns[keep] - left] = True
-    return [(rows + top, columns + left) for rows, columns in components(mask, least_area)]
+    return [(rows + top, columns + left) for rows, columns in components(mask)]

@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.decode.reading import Reading
+from cfts_jax.decode.reading import Reading, evidence
 
 
-def evidence(reading: Reading) -> float:
-    """Prefers a whole word to a surely read piece of it."""
-    return len(reading.text) * reading.score**0.5
+def _evidence(reading: Reading) -> float:
+    return evidence(len(reading.text), reading.score)
 
 
 def merge(fine: list[Reading], coarse: list[Reading]) -> list[Reading]:
@@ -18,10 +17,10 @@ def merge(fine: list[Reading], coarse: list[Reading]) -> list[Reading]:
         return fine + coarse
     bounds = np.array([(*each.rails.min((0, 1)), *each.rails.max((0, 1))) for each in fine])
     kept, added = np.ones(len(fine), bool), []
-    for reading in sorted(coarse, key=evidence, reverse=True):
+    for reading in sorted(coarse, key=_evidence, reverse=True):
         near = (bounds[:, :2] < reading.rails.max((0, 1))) & (bounds[:, 2:] > reading.rails.min((0, 1)))
         rivals = [index for index in np.flatnonzero(near.all(1) & kept) if _same_place(reading, fine[index])]
-        if evidence(reading) > sum(evidence(fine[index]) for index in rivals):
+        if _evidence(reading) > sum(_evidence(fine[index]) for index in rivals):
             kept[rivals] = False
             added.append(reading)
     return [reading for reading, keep in zip(fine, kept, strict=True) if keep] + added

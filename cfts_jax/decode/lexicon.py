@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
@@ -14,7 +15,16 @@ from cfts_jax.decode.reading import Reading
 
 SHORTLIST = 2  # plain edits beyond the best match, within which entries are ranked by weighted distance
 RUNNER_UP = 5  # a class with a fifth of the winner's probability replaces it at no cost
-SURE = 0.8  # a word with this score stands as read when no entry is near
+LARGE = 5000  # entries; in a larger lexicon, nearly any misreading is near some entry by chance
+
+
+class Strictness(NamedTuple):
+    distance: float  # the most, for each character, at which a word takes an entry's spelling
+    trusted: float  # a word with this score is never respelled
+    sure: float  # a word with this score stands as read when no entry is near
+
+
+FOR_SMALL, FOR_LARGE = Strictness(0.45, 2.0, 0.8), Strictness(0.12, 0.7, 0.4)
 
 
 class Lexicon:
@@ -29,18 +39,13 @@ class Lexicon:
 
     def match(self, reading: Reading, alphabet: str) -> Reading | None:
         """The reading respelled, or unchanged, or None if it is neither near an entry nor sure."""
-        core = _core(reading.text)
+        core, strictness = _core(reading.text), FOR_LARGE if len(self._keys) > LARGE else FOR_SMALL
         text = core[0].translate(_UPPER)
         if text and self._keys:
             key, distance = self._nearest(text, reading.probabilities[core.start() : core.end()], alphabet)
-            if self._accepts(text, key, distance, reading.score):
+            if text == key or (distance <= strictness.distance * len(text) and reading.score < strictness.trusted):
                 return replace(reading, text=self._spellings[key])
-        return reading if reading.score >= SURE else None
-
-    def _accepts(self, text: str, key: str, distance: float, score: float) -> bool:
-        # The more entries there are, the likelier it is that one is near by chance.
-        allowance = min(2.5, 0.36 * len(text)) * (1 - 0.18 * max(0, np.log10(len(self._keys)) - 2))
-        return distance <= allowance and (text == key or score < SURE or len(self._keys) < 5000)
+        return reading if reading.score >= strictness.sure else None
 
     def _nearest(self, text: str, probabilities: Probabilities, alphabet: str) -> tuple[str, float]:
         if text in self._spellings:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -41,3 +42,8 @@ def caseless_confidence(probabilities: Probabilities, alphabet: str) -> np.ndarr
 def _other_case(alphabet: str) -> np.ndarray:
     classes = {character: index for index, character in enumerate(alphabet) if character != character.swapcase()}
     return np.array([classes.get(character.swapcase(), -1) for character in alphabet])
+
+
+def evidence(characters: Any, score: Any) -> Any:
+    """For choosing between readings of one place: it prefers a whole word to a surely read piece of it."""
+    return characters * score**0.5

@@ -1,7 +1,5 @@
 """Strips laid end to end in one row, as in training, so that no arithmetic goes to padding."""
 
-import os
-
 import cv2
 import numpy as np
 
@@ -10,7 +8,7 @@ from cfts_jax.decode import bands
 from cfts_jax.decode.layout import FRAME, STRIP_END_MARGIN, STRIP_GAP, STRIP_HEIGHT, STRIP_TEXT_HEIGHT
 from cfts_jax.decode.strips import SIDE_MARGIN, contrast_gain, sample_rungs, strip_width
 
-T = eval(os.environ.get("T", "{}"))
+END_MARGIN = 0.75 * STRIP_END_MARGIN  # a little less than in training, so that fewer arrows and logos are read
 
 
 class Pyramid:
@@ -30,7 +28,7 @@ class Pyramid:
 class Row:
     def __init__(self, cuts: Bands, stretches: Vector | float = 1.0) -> None:
         self.bands, self.lengths, self.heights = cuts, bands.lengths(cuts), bands.heights(cuts)
-        self.margins = T.get("em", STRIP_END_MARGIN) * self.heights / self.lengths  # as shares of the length
+        self.margins = END_MARGIN * self.heights / self.lengths  # as shares of the length
         widths = strip_width(self.lengths * (1 + 2 * self.margins) * stretches, self.heights)
         self.frame_counts = widths // FRAME
         spans = self.frame_counts + STRIP_GAP // FRAME
@@ -50,7 +48,7 @@ class Row:
     def pixels(self, pyramid: Pyramid) -> Grey:
         owners, in_strip = self.owners.repeat(FRAME), self.in_strip.repeat(FRAME)
         rungs = bands.rungs_at(self.bands, owners, self.shares(owners, (np.arange(len(owners)) + 0.5) / FRAME))
-        levels = np.log2(self.heights / (T.get("alias", 0.9) * STRIP_TEXT_HEIGHT)).clip(0).astype(int)
+        levels = np.log2(self.heights / (0.9 * STRIP_TEXT_HEIGHT)).clip(0).astype(int)
         # Each column of the row is a line of this array, so that a level's columns are whole lines to copy.
         columns = np.empty((len(owners), STRIP_HEIGHT), np.uint8)
         for level in set(levels.tolist()):

@@ -1,20 +1,16 @@
 """The first look's decoding: from region, affinity and shape maps to a band along each run of text."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
 
 from cfts_jax.arrays import Bands, Vector
 from cfts_jax.decode import bands, layout
-from cfts_jax.decode.components import Cells, components, subcomponents
+from cfts_jax.decode.components import Cells, components
 from cfts_jax.decode.reading import logit, sigmoid
 
-T = eval(os.environ.get("T", "{}"))
 LEAST_AREA = 4  # in map cells
-THICKEST = 0.19  # a core's spread about its centre line, in text heights; a clean one has 0.12
 STRAIGHT = 0.9  # the length of a run's mean direction vector, under which it is fitted as an arc
-STRICTER = (0.7, 0.9)  # thresholds at which a run that is too thick is tried again
 SLENDERNESS_FOR_TERM = np.array([0, 0, 2.5, 6, 12])  # how long a run must be for each power of its centre line
 
 
@@ -36,36 +32,20 @@ class Runs:
 
 def find_runs(outputs: np.ndarray, region_threshold: float, affinity_threshold: float, least_score: float) -> Runs:
     """`outputs` is the finder's (rows, columns, channels). Bands are in the pixels of its input."""
-    pending, found = components(_mask(outputs, region_threshold, affinity_threshold), LEAST_AREA), []
-    for threshold in (*STRICTER, None):
-        if not pending:
-            break
-        runs, thickness = _fit(outputs, pending)
-        keep, parts = runs.scores >= least_score, []
-        # Two lines whose cores touch make one thick component, with a weaker seam between them.
-        for index in np.flatnonzero(keep & (thickness > T.get("thick", THICKEST))) if threshold else ():
-            cells = pending[index]
-            if split := subcomponents(cells, _region(outputs, *cells) > threshold, LEAST_AREA):
-                keep[index] = False
-                parts += split
-        found.append(runs[keep])
-        pending = parts
-    return Runs.joined(found)
+    found = components(_mask(outputs, region_threshold, affinity_threshold), LEAST_AREA)
+    runs = _fit(outputs, found) if found else Runs.joined([])
+    return runs[runs.scores >= least_score]
 
 
 def _mask(outputs: np.ndarray, region_threshold: float, affinity_threshold: float) -> np.ndarray:
     rows, columns, _ = outputs.shape
     above = outputs > logit(region_threshold)
-    linked = above if affinity_threshold == region_threshold else outputs > logit(affinity_threshold)
+    linked = outputs > logit(affinity_threshold)
     # A cell's four booleans are one 32-bit word, and its upper and lower pairs are 16-bit words.
     cells = above[..., layout.REGION].view(np.uint32) | linked[..., layout.AFFINITY].view(np.uint32)
     mask = np.empty((rows, 2, columns), np.uint16)
     mask[:, 0], mask[:, 1] = cells.view(np.uint16)[..., 0], cells.view(np.uint16)[..., 1]
     return mask.view(bool).reshape(2 * rows, 2 * columns)
-
-
-def _region(outputs: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Vector:
-    return sigmoid(outputs[rows >> 1, columns >> 1, layout.REGION.start + 2 * (rows & 1) + (columns & 1)])
 
 
 class _Groups:
@@ -79,10 +59,12 @@ class _Groups:
         return np.add.reduceat(values * self.weights, self.starts, -1)
 
 
-def _fit(outputs: np.ndarray, found: list[Cells]) -> tuple[Runs, Vector]:
-    """Fits centre lines and heights. Also returns each core's spread about its line, in text heights."""
+def _fit(outputs: np.ndarray, found: list[Cells]) -> Runs:
+    """Fits a centre line and heights to each component."""
     rows, columns = (np.concatenate(axis) for axis in zip(*found, strict=True))
-    region, (log_heights, cos, sin) = _region(outputs, rows, columns), outputs[rows >> 1, columns >> 1, layout.SHAPE].T
+    values = outputs[rows >> 1, columns >> 1]
+    region = sigmoid(values[np.arange(len(rows)), layout.REGION.start + 2 * (rows & 1) + (columns & 1)])
+    log_heights, cos, sin = values[:, layout.SHAPE].T
     groups = _Groups([len(rows) for rows, _ in found], region + 0.01)
     owners, log_height = groups.owners, groups.mean(log_heights).clip(-2, 3)
     height, doubled = layout.USUAL_HEIGHT * np.exp(log_height), groups.mean(cos) + 1j * groups.mean(sin)
@@ -96,27 +78,27 @@ def _fit(outputs: np.ndarray, found: list[Cells]) -> tuple[Runs, Vector]:
         cells = slice(groups.starts[index], groups.starts[index] + len(found[index][0]))
         if arc := _Arc.through(local[cells], groups.weights[cells], height[index]):
             arcs[index], local[cells] = arc, arc.unroll(local[cells])
-    reach = layout.MAP_STRIDE / 2 + T.get("inset", layout.CORE_INSET) * height
+    reach = layout.MAP_STRIDE / 2 + layout.CORE_INSET * height
     start = np.minimum.reduceat(local.real, groups.starts) - reach
     length = np.maximum.reduceat(local.real, groups.starts) + reach - start
     along = (local.real - start[owners]) * (2 / length)[owners] - 1
-    lines, spread = _polynomials(groups, along, np.stack([local.imag, log_heights]), length / height)
+    lines = _polynomials(groups, along, np.stack([local.imag, log_heights]), length / height)
 
     centres = start[:, None] + bands.STEPS * length[:, None] + 1j * lines[0]
     for index, arc in arcs.items():
         centres[index] = arc.roll(centres[index])
     centres = centre[:, None] + heading[:, None] * centres
     centres = np.stack([centres.real, centres.imag], -1)
-    heights = height[:, None] * np.exp((lines[1] - log_height[:, None]).clip(-0.5, 0.5)) * T.get("h", 1)
+    heights = height[:, None] * np.exp((lines[1] - log_height[:, None]).clip(-0.5, 0.5))
     halves = bands.directions(centres)[..., ::-1] * (-0.5, 0.5) * heights[..., None]
     fitted = np.stack([centres - halves, centres + halves], 1).astype(np.float32)
     leftward = centres[:, -1, 0] < centres[:, 0, 0]
     fitted[leftward] = bands.turned_over(fitted[leftward])
-    return Runs(fitted, groups.mean(region)), spread / height
+    return Runs(fitted, groups.mean(region))
 
 
-def _polynomials(groups: _Groups, along: Vector, values: np.ndarray, slenderness: Vector) -> tuple[np.ndarray, Vector]:
-    """Each row of values fitted along each run and taken at its rungs, and the first row's spread about its fit."""
+def _polynomials(groups: _Groups, along: Vector, values: np.ndarray, slenderness: Vector) -> np.ndarray:
+    """Each row of values fitted along each run and taken at its rungs."""
     terms = np.arange(len(SLENDERNESS_FOR_TERM))
     powers = np.ones((2 * len(terms) - 1, len(along)))
     for power in range(1, len(powers)):
@@ -124,17 +106,9 @@ def _polynomials(groups: _Groups, along: Vector, values: np.ndarray, slenderness
     moments = groups.mean(powers).T[:, terms[:, None] + terms]
     sums = groups.mean(powers[: len(terms), None] * values).transpose(2, 0, 1)
     # A short run's outline says little about its slope, so the fit is drawn toward the predicted direction.
-    restraint = np.where(
-        slenderness[:, None] < SLENDERNESS_FOR_TERM, 1e3, T.get("ridge", 0.3) / slenderness[:, None] ** 3 + 1e-5
-    )
+    restraint = np.where(slenderness[:, None] < SLENDERNESS_FOR_TERM, 1e3, 0.3 / slenderness[:, None] ** 3 + 1e-5)
     fitted = np.linalg.solve(moments + (restraint * (terms > 0))[:, None] * np.eye(len(terms)), sums)
-    first = fitted[..., 0]
-    variance = (
-        groups.mean(values[0] ** 2)
-        - 2 * (first * sums[..., 0]).sum(1)
-        + np.einsum("ri,rij,rj->r", first, moments, first)
-    )
-    return ((2 * bands.STEPS[:, None] - 1) ** terms @ fitted).transpose(2, 0, 1), np.sqrt(variance.clip(0))
+    return ((2 * bands.STEPS[:, None] - 1) ** terms @ fitted).transpose(2, 0, 1)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,18 @@
 """The second look's decoding: from the reader's frames to words."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
 
 from cfts_jax.arrays import Bands, Probabilities, Vector
 from cfts_jax.decode import bands, layout
+from cfts_jax.decode.lookalikes import settled
 from cfts_jax.decode.reading import Reading, caseless_confidence, sigmoid, softmax
 from cfts_jax.decode.row import Row
 
-T = eval(os.environ.get("T", "{}"))
 _LINE = np.vander(bands.STEPS, 2)
 STRAIGHTEN = _LINE @ np.linalg.pinv(_LINE)  # takes values at a band's rungs to the nearest straight line
-FIT_REACH = 5  # frames on each side over which the reader's word on the text's place is averaged
+FIT_REACH = 5  # frames on each side over which the reader's fit is averaged
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +82,8 @@ class RowWords:
         log_sure = np.concatenate([[0], np.log(found.confidences.clip(1e-6)).cumsum()])
         log_clear = np.concatenate([[0], np.log1p(-found.doubts).cumsum()])
         first, last = (np.rint(edge).astype(int).clip(0, len(found.doubts)) for edge in (left, right))
-        self.scores = np.exp(log_sure[self._ends] - log_sure[self._starts] + log_clear[last] - log_clear[first]).clip(
-            0, 1
+        self.scores = np.exp(
+            (log_sure[self._ends] - log_sure[self._starts] + log_clear[last] - log_clear[first]).clip(max=0)
         )
         self.bands = self._fitted(row, outputs, left[:, None] + bands.STEPS * (right - left)[:, None])
 
@@ -95,15 +94,10 @@ class RowWords:
         pitch = np.where(self.counts > 1, (last - first) / np.maximum(self.counts - 1, 1), usual)
         joined = np.append(self.strips[1:] == self.strips[:-1], False)[: len(first)]
         half_gaps = (np.roll(first, -1) - last) / 2
-        before: Vector = np.where(
-            np.roll(joined, 1),
-            np.minimum(np.roll(half_gaps, 1), T.get("in", 0.7) * pitch),
-            first - row.frames(self.strips, 0),
-        )
-        after = np.where(joined, np.minimum(half_gaps, T.get("in", 0.7) * pitch), row.frames(self.strips, 1) - last)
-        return first - before.clip(T.get("emin", 0.5) * pitch, T.get("emax", 1.3) * pitch), last + after.clip(
-            T.get("emin", 0.5) * pitch, T.get("emax", 1.3) * pitch
-        )
+        inner = np.minimum(np.stack([np.roll(half_gaps, 1), half_gaps]), 0.85 * pitch)
+        outer = np.stack([first - row.frames(self.strips, 0), row.frames(self.strips, 1) - last])
+        before, after = np.where([np.roll(joined, 1), joined], inner, outer).clip(0.5 * pitch, 1.3 * pitch)
+        return first - before, last + after
 
     def _fitted(self, row: Row, outputs: np.ndarray, frames: np.ndarray) -> Bands:
         """Bands with rungs at those frames, moved, scaled and slanted to where the reader saw the text."""
@@ -111,26 +105,16 @@ class RowWords:
         top, bottom = bands.rungs_at(row.bands, strips, row.shares(strips, frames))
         lowest, highest = row.first_frames[strips], (row.first_frames + row.frame_counts)[strips]
         middle = frames.astype(int).clip(lowest, highest - 1)
-        low, high = (
-            np.maximum(middle - T.get("reach", FIT_REACH), lowest),
-            np.minimum(middle + T.get("reach", FIT_REACH) + 1, highest),
-        )
+        low, high = np.maximum(middle - FIT_REACH, lowest), np.minimum(middle + FIT_REACH + 1, highest)
         totals = np.concatenate([np.zeros((1, 3)), outputs[:, layout.READER_FIT].cumsum(0, float)])
-        fits = T.get("gain", 1) * (totals[high] - totals[low]) / (high - low)[..., None]
-        if T.get("lin", 1):
-            fits = STRAIGHTEN @ fits
+        fits = STRAIGHTEN @ ((totals[high] - totals[low]) / (high - low)[..., None])
         shifts, log_scales, slants = np.split(fits.clip(-1, 1), 3, -1)
         rungs = bottom - top
         centres = top + rungs * (0.5 + shifts)
-        halves = (
-            (rungs + T.get("sl", 1) * slants * row.heights[strips, None] * bands.directions(centres))
-            * np.exp(log_scales)
-            / 2
-        )
+        halves = (rungs + slants * row.heights[strips, None] * bands.directions(centres)) * np.exp(log_scales) / 2
         return np.stack([centres - halves, centres + halves], 1).astype(np.float32)
 
     def reading(self, index: int, score: float) -> Reading:
         characters = slice(self._starts[index], self._ends[index])
-        probabilities = self._characters.probabilities[characters]
-        text = "".join([self._alphabet[best] for best in probabilities.argmax(1).tolist()])
+        text, probabilities = settled(self._characters.probabilities[characters], self._alphabet)
         return Reading(text, score, self.bands[index], self._points[characters], probabilities)

@@ -89,7 +89,8 @@ def _hocr(result: Result, index: int) -> str:
     parts = [f'<div class="ocr_page" id="page_{index + 1}" title="{title}">\n']
     for line in result.lines:
         words = " ".join(
-            f'<span class="ocrx_word" title="{box([word])}; x_wconf {100 * word.score:.0f}">{html.escape(word.text)}</span>'
+            f'<span class="ocrx_word" title="{box([word])}; x_wconf {100 * word.score:.0f}">'
+            f"{html.escape(word.text)}</span>"
             for word in line.words
         )
         parts.append(f'<span class="ocr_line" title="{box(line.words)}">{words}</span><br/>\n')

@@ -1,4 +1,4 @@
-"""Running a model's networks. Each takes a batch of byte pixels, or of features, and gives float outputs, channels last."""
+"""Running a model's networks. Each takes byte pixels or float features, and gives floats, channels last."""
 
 import os
 from pathlib import Path

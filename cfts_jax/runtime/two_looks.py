@@ -1,6 +1,5 @@
 """How `fast` reads a picture: find runs of text at a few scales, then look at each run closely."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -17,25 +16,24 @@ from cfts_jax.runtime.models import Model
 from cfts_jax.runtime.second_look import SecondLook
 from cfts_jax.runtime.tiling import rescaled, run_tiled
 
-T = eval(os.environ.get("T", "{}"))
 MULTIPLE, TILE, OVERLAP = 32, 2048, 64
 
 
 @dataclass(frozen=True)
 class Settings:
     region_threshold: float = 0.4
-    affinity_threshold: float = 0.4
-    least_run_score: float = 0.55
+    affinity_threshold: float = 0.6
+    least_run_score: float = 0.5
     trusted_run_score: float = 0.85  # under it, a run's words lose some of their score
-    character_threshold: float = 0.45
-    space_threshold: float = 0.35
+    character_threshold: float = 0.3
+    space_threshold: float = 0.4
     upside_down_threshold: float = 0.3
     sure_score: float = 0.9  # a word that scores less is read a second time
-    least_score: float = 0.25
+    least_score: float = 0.2
     enlarge_below: int = 150_000  # pixels; a smaller picture is searched at twice its size
     halve_above: int = 6_000_000  # pixels; a larger one at half
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
-    shortest: float = 13.0  # likewise, if a finer scale came before
+    shortest: float = 10.0  # likewise, if a finer scale came before
 
 
 class TwoLooks:
@@ -56,7 +54,7 @@ class TwoLooks:
             return []
         level_of_run = np.repeat(np.arange(len(levels)), [len(level.scores) for level in levels])
         words: list[list[Reading]] = [[] for _ in levels]
-        trust = np.minimum(1, runs.scores / self.settings.trusted_run_score) ** T.get("tp", 2)
+        trust = np.minimum(1, runs.scores / self.settings.trusted_run_score) ** 4
         for run, reading in self.second_look.read(image, runs.bands, trust):
             words[level_of_run[run]].append(reading)
         return reduce(duplicates.merge, words)

@@ -1,0 +1,53 @@
+"""Settling doubts between lookalikes, such as "o", "O" and "0", by the rest of the word."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from cfts_jax.arrays import Probabilities
+
+LOWER, INITIAL, UPPER, DIGIT, OTHER = range(5)
+# What it costs, in nats, for a character of each kind (rows) to be followed by one of each kind.
+COSTS = np.array(
+    [
+        [0.0, 4.0, np.inf, 3.0, 0.0],
+        [0.0, np.inf, 0.0, 2.0, 0.0],
+        [3.5, np.inf, 0.0, 2.5, 0.0],
+        [2.0, 3.0, np.inf, 0.0, 0.0],
+        [0.0, 0.5, np.inf, 0.0, 0.0],
+    ]
+)
+_PLAIN = re.compile(r"\W*([A-Z]?[a-z]+|[A-Z]+|[\d\W]*)\W*")
+
+
+def settled(probabilities: Probabilities, alphabet: str) -> tuple[str, Probabilities]:
+    """The likeliest text, given that words seldom change kind midway. A sure character is never changed."""
+    best = probabilities.argmax(1)
+    text = "".join([alphabet[index] for index in best.tolist()])
+    if _PLAIN.fullmatch(text):
+        return text, probabilities
+    by_kind = probabilities[:, None] * _kinds(alphabet)
+    costs = -np.log(by_kind.max(2) + 1e-30)
+    # Nothing becomes punctuation, or stops being it, just to save a change of kind.
+    costs[(by_kind.max(2).argmax(1) == OTHER)[:, None] != (np.arange(len(COSTS)) == OTHER)] = np.inf
+    totals, steps = COSTS[OTHER] + costs[0], []
+    for cost in costs[1:]:
+        options = totals[:, None] + COSTS
+        steps.append(options.argmin(0))
+        totals = options.min(0) + cost
+    path = [totals.argmin()]
+    for step in reversed(steps):
+        path.append(step[path[-1]])
+    rows = np.arange(len(best))
+    chosen = by_kind[rows, path[::-1]].argmax(1)
+    swapped = probabilities.copy()
+    swapped[rows, chosen], swapped[rows, best] = probabilities[rows, best], probabilities[rows, chosen]
+    return "".join([alphabet[index] for index in chosen.tolist()]), swapped
+
+
+@cache
+def _kinds(alphabet: str) -> np.ndarray:
+    tests = (str.islower, str.isupper, str.isupper, str.isdigit)
+    kinds = np.array([[test(character) for character in alphabet] for test in tests])
+    return np.vstack([kinds, ~kinds.any(0)])
