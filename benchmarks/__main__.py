@@ -13,7 +13,7 @@ from cfts_jax.evaluation.tables import markdown
 
 
 def main() -> None:
-    everything = [*CASES, "plot", "accuracy"]
+    everything = [*CASES, "toolkit", "plot", "accuracy"]
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds icdar2015 and the other sets")
     parser.add_argument("--peers", type=Path, required=True, help="a Python with benchmarks/requirements.txt")
@@ -23,11 +23,16 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("accuracy_and_time.png"))
     options = parser.parse_args()
     data, peers = options.data.absolute(), options.peers.absolute()
-    entries = find_data_sets(data / "icdar2015")[0].part("test")[: options.pictures]
+    (icdar2015,) = find_data_sets(data / "icdar2015")
+    entries = icdar2015.part("test")[: options.pictures]
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench([entry.image for entry in entries], peers, Path(scratch))
         if rows := [row for name, case in CASES.items() if name in options.only for row in case(bench)]:
             print(markdown([HEADER, *rows]), end="\n\n", flush=True)
+        if "toolkit" in options.only:
+            from benchmarks.toolkit import toolkit  # it alone needs JAX and TensorFlow
+
+            print(markdown([("Work", "Measured"), *toolkit(icdar2015, Path(scratch))]), end="\n\n", flush=True)
     if "plot" in options.only:
         print(plot(entries, peers, options.plot), end="\n\n", flush=True)
     if "accuracy" in options.only:

@@ -65,10 +65,11 @@ def draw(file: Path, image: np.ndarray, signs: list[Sign], chance: Chance) -> No
     photograph = cv2.GaussianBlur(image, (0, 0), 0.6) * light + 2 * chance.noise(image.shape)
     Image.fromarray(photograph.clip(0, 255).astype(np.uint8)).save(file, quality=85)
     rows = [",".join([*(f"{value:.0f}" for value in label.polygon.ravel()), label.text]) + "\n" for label in labels]
-    file.with_suffix(".txt").write_text("".join(rows))
+    (file.parent / "truth" / f"{file.stem}.txt").write_text("".join(rows))
 
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
+    (folder / "truth").mkdir(parents=True, exist_ok=True)
     draw(folder / "street.jpg", shop_front(Chance(0)), STREET, Chance(4))
     draw(folder / "notice.jpg", np.full((540, 960, 3), (232, 228, 215), np.uint8), NOTICE, Chance(2))

@@ -48,8 +48,7 @@ def run(line, monkeypatch):
 def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_icdar2015(tmp_path / "data/icdar2015")
-    # Without their labels, or `--data data` would take them for a data set.
-    shutil.copytree(SAMPLES, tmp_path / "data/samples", ignore=shutil.ignore_patterns("*.txt"))
+    shutil.copytree(SAMPLES, tmp_path / "data/samples")
     for language, code in BLOCK.findall(page.read_text()):
         if language == "python":
             exec(code, {})

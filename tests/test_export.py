@@ -1,4 +1,5 @@
 import numpy as np
+import onnx
 import pytest
 
 from cfts_jax import Spotter
@@ -60,3 +61,11 @@ def test_export_overwrites_nothing(tmp_path, capsys):
     (tmp_path / "notes.txt").write_text("mine")
     assert export(tmp_path) == 1
     assert "exists already" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["find", "read"])
+def test_the_shipped_int8_weights_cannot_saturate_a_cpu_without_vnni(name):
+    graph = onnx.load(open_model("fast").folder / f"{name}.onnx").graph
+    arrays = [onnx.numpy_helper.to_array(each) for each in graph.initializer]
+    largest = max(abs(array.astype(int)).max() for array in arrays if array.dtype == np.int8)
+    assert 0 < 2 * 255 * largest < 2**15

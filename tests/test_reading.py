@@ -28,7 +28,10 @@ TEXT = "Garden Centre"
 
 @pytest.mark.parametrize("name", ["street", "notice"])
 def test_the_samples_read_exactly(spotter, name):
-    truths, found = rrc.read_labels(SAMPLES / f"{name}.txt", "any"), labels_of(spotter.read(SAMPLES / f"{name}.jpg"))
+    truths, found = (
+        rrc.read_labels(SAMPLES / f"truth/{name}.txt", "any"),
+        labels_of(spotter.read(SAMPLES / f"{name}.jpg")),
+    )
     assert sorted(label.text for label in found) == sorted(label.text for label in truths)
     assert score("end-to-end", {name: truths}, {name: found}).hmean == 1
 
@@ -134,7 +137,7 @@ def test_a_lone_character(spotter, character):
 
 @pytest.mark.parametrize("degrees", [90, 180, 270, 40, 215])
 def test_direction_is_found_for_each_word(spotter, degrees):
-    image = Image.new("RGB", (800, 420), "white")
+    image = Image.new("RGB", (800, 580), "white")
     image.paste(sign("Bakery", (400, 400)).rotate(-degrees, Image.Resampling.BICUBIC, True, fillcolor="white"))
     write(image, "level", (620, 200), 40)
     words = {word.text: word for word in spotter.read(image).words}

@@ -1,6 +1,6 @@
 """Packs: split and labelled samples, with the materials for synthesis, in one zip file.
 
-docs/formats.md describes the members.
+docs/architecture.md describes the members.
 """
 
 import hashlib

@@ -94,7 +94,7 @@ class RowWords:
         pitch = np.where(self.counts > 1, (last - first) / np.maximum(self.counts - 1, 1), usual)
         joined = np.append(self.strips[1:] == self.strips[:-1], False)[: len(first)]
         half_gaps = (np.roll(first, -1) - last) / 2
-        inner = np.minimum(np.stack([np.roll(half_gaps, 1), half_gaps]), 0.85 * pitch)
+        inner = np.minimum(np.stack([np.roll(half_gaps, 1), half_gaps]), 0.7 * pitch)
         outer = np.stack([first - row.frames(self.strips, 0), row.frames(self.strips, 1) - last])
         before, after = np.where([np.roll(joined, 1), joined], inner, outer).clip(0.5 * pitch, 1.3 * pitch)
         return first - before, last + after

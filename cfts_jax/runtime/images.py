@@ -21,6 +21,7 @@ Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
 MAX_PIXELS = 170_000_000  # under the size at which Pillow refuses a file
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm", ".heic", ".heif")
+SLAB_PIXELS = 2**20
 ORIENTATION = 0x0112  # its EXIF tag
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1", b"msf1")
 DECODING_ERRORS = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, Image.DecompressionBombError)
@@ -131,8 +132,26 @@ def from_pillow(image: Image.Image, name: str, as_displayed: bool = True) -> Rgb
         # Deep scans seldom use their whole range, and only contrast matters here.
         depths = np.nan_to_num(np.asarray(image, np.float32))
         return _from_array(cv2.normalize(depths, depths, 0, 255, cv2.NORM_MINMAX).astype(np.uint8), name)
-    mode = "RGBA" if image.has_transparency_data else "RGB"
-    return _from_array(np.asarray(image if image.mode == mode else image.convert(mode)), name)
+    # In slabs, so that no second copy of a large scan is ever whole.
+    rows = max(1, SLAB_PIXELS // image.width)
+    slabs = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
+    backdrop = _backdrop(image, slabs) if image.has_transparency_data else None
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for box in slabs:
+        slab = image.crop(box)
+        if backdrop:
+            slab = Image.alpha_composite(Image.new("RGBA", slab.size, backdrop), slab.convert("RGBA"))
+        pixels[box[1] : box[3]] = np.asarray(slab.convert("RGB"))
+    return pixels
+
+
+def _backdrop(image: Image.Image, slabs: list[tuple[int, int, int, int]]) -> str:
+    """Black or white, whichever is further from the ink."""
+    counts = np.zeros(256)
+    for box in slabs:
+        slab = image.crop(box).convert("RGBA")
+        counts += slab.convert("L").histogram(slab.getchannel("A"))
+    return "black" if counts @ (np.arange(256) - 128) > 0 else "white"
 
 
 def _from_array(array: np.ndarray, name: str) -> Rgb:
@@ -143,7 +162,7 @@ def _from_array(array: np.ndarray, name: str) -> Rgb:
     check_size(array.shape[0], array.shape[1], name)
     pixels = _as_bytes(array, name)
     if pixels.shape[2] in (2, 4):
-        pixels = _on_backdrop(pixels[..., :-1], pixels[..., -1])
+        return from_pillow(Image.fromarray(pixels), name)
     return np.ascontiguousarray(pixels) if pixels.shape[2] == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
 
 
@@ -158,12 +177,3 @@ def _as_bytes(array: np.ndarray, name: str) -> np.ndarray:
         raise InputError(f"{name}: values run from {lowest:g} to {highest:g}; expected 0 to 1, 255 or 65,535")
     white = 1 if highest < 1.5 else 255 if highest < 256 else 65535
     return (array * np.float32(255 / white)).clip(0, 255).round().astype(np.uint8)
-
-
-def _on_backdrop(colours: np.ndarray, alpha: np.ndarray) -> np.ndarray:
-    """Composites on black or white, whichever is further from the ink."""
-    colours, alpha = np.ascontiguousarray(colours), np.ascontiguousarray(alpha)
-    brightness = np.mean(cv2.mean(colours, alpha)[: colours.shape[2]])
-    cover = cv2.merge([alpha] * colours.shape[2])
-    inked = cv2.multiply(colours, cover, scale=1 / 255)
-    return (inked if brightness > 128 else cv2.add(inked, 255 - cover)).reshape(colours.shape)

@@ -1,6 +1,5 @@
 """Running Flax weights as they are, on whatever device JAX finds."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -9,12 +8,12 @@ import numpy as np
 
 from cfts_jax.errors import blame
 from cfts_jax.nn.layers import normalise
-from cfts_jax.nn.registry import Variables, build_network, from_arrays
+from cfts_jax.nn.registry import build_network, from_arrays
 from cfts_jax.runtime.models import Model
 
 
 @cache
-def compiled(network: Any, method: str) -> Callable[[Variables, Any], jax.Array]:
+def compiled(network: Any, method: str) -> Any:
     """Cached apart from the weights, so that each validation of a run reuses the first one's compilations."""
     return jax.jit(lambda variables, inputs: network.apply(variables, normalise(inputs), method=method))
 

@@ -36,7 +36,6 @@ WEIGHTS = ("params", "batch_stats")
 
 def train(request: Request) -> None:
     """Starts the run in the request's work directory, or continues it."""
-    began = time.monotonic()
     _keep_freed_memory()
     with workdir.locked(request.workdir, jax.process_index()):
         plan = make_plan(request)
@@ -47,7 +46,7 @@ def train(request: Request) -> None:
         with Monitor(request.workdir) as monitor:
             monitor.say(f"Training {plan.preset.name} on {jax.device_count()} x {jax.devices()[0].device_kind}, with")
             monitor.say(describe(pack))
-            Run(plan, pack, monitor, began).run()
+            Run(plan, pack, monitor).run()
 
 
 def _keep_freed_memory() -> None:
@@ -69,8 +68,8 @@ def _open_pack(request: Request) -> Pack:
 
 
 class Run:
-    def __init__(self, plan: Plan, pack: Pack, monitor: Monitor, began: float) -> None:
-        self.plan, self.pack, self.monitor, self.began = plan.for_data(pack), pack, monitor, began
+    def __init__(self, plan: Plan, pack: Pack, monitor: Monitor) -> None:
+        self.plan, self.pack, self.monitor, self.began = plan.for_data(pack), pack, monitor, time.monotonic()
         if added := self.plan.preset.alphabet[len(plan.preset.alphabet) :]:
             monitor.say(f"The labels add to the alphabet: {added}")
         self.request, self.preset, self.network = plan.request, self.plan.preset, self.plan.network()
