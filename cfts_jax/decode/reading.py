@@ -31,17 +31,17 @@ def logit(probability: float) -> float:
     return float(np.log(probability / (1 - probability)))
 
 
-def caseless_confidence(probabilities: Probabilities, alphabet: str) -> np.ndarray:
-    """The probability of each best class in either case: "o" against "O" is no doubt about the word."""
-    rows, best = np.arange(len(probabilities)), probabilities.argmax(1)
-    twins = _other_case(alphabet)[best]
-    return probabilities[rows, best] + np.where(twins >= 0, probabilities[rows, twins], 0)
+def shape_confidence(probabilities: Probabilities, alphabet: str) -> np.ndarray:
+    """The probability of each best class or one drawn like it: "o" against "O" is no doubt that it is there."""
+    return (probabilities * _drawn_alike(alphabet)[probabilities.argmax(1)]).sum(1)
 
 
 @cache
-def _other_case(alphabet: str) -> np.ndarray:
-    classes = {character: index for index, character in enumerate(alphabet) if character != character.swapcase()}
-    return np.array([classes.get(character.swapcase(), -1) for character in alphabet])
+def _drawn_alike(alphabet: str) -> np.ndarray:
+    """The two cases of a letter, and the characters that can be a bare stroke."""
+    folded = np.array([character.lower() for character in alphabet])
+    strokes = np.array([character in "Il1|" for character in alphabet])
+    return (folded[:, None] == folded) | (strokes[:, None] & strokes)
 
 
 def evidence(characters: Any, score: Any) -> Any:

@@ -94,7 +94,8 @@ def _fit(outputs: np.ndarray, found: list[Cells]) -> Runs:
     fitted = np.stack([centres - halves, centres + halves], 1).astype(np.float32)
     leftward = centres[:, -1, 0] < centres[:, 0, 0]
     fitted[leftward] = bands.turned_over(fitted[leftward])
-    return Runs(fitted, groups.mean(region))
+    # Weighted toward the surest cells, or a small run would score low for being mostly edge.
+    return Runs(fitted, groups.mean(region**4) / groups.mean(region**3))
 
 
 def _polynomials(groups: _Groups, along: Vector, values: np.ndarray, slenderness: Vector) -> np.ndarray:

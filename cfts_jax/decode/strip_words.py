@@ -7,7 +7,7 @@ import numpy as np
 from cfts_jax.arrays import Bands, Probabilities, Vector
 from cfts_jax.decode import bands, layout
 from cfts_jax.decode.lookalikes import settled
-from cfts_jax.decode.reading import Reading, caseless_confidence, sigmoid, softmax
+from cfts_jax.decode.reading import Reading, shape_confidence, sigmoid, softmax
 from cfts_jax.decode.row import Row
 
 _LINE = np.vander(bands.STEPS, 2)
@@ -60,7 +60,7 @@ def spot_characters(
         after_space, 1, 1 - gaps
     )
     return Characters(
-        centres, probabilities, presence * caseless_confidence(probabilities, alphabet), after_space, doubts[1:-1]
+        centres, probabilities, presence * shape_confidence(probabilities, alphabet), after_space, doubts[1:-1]
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cfts_jax.arrays import Map, Points, Probabilities, Rgb
 from cfts_jax.decode.boxes import STRIDE, Box, assemble_boxes
-from cfts_jax.decode.reading import Reading, caseless_confidence, softmax
+from cfts_jax.decode.reading import Reading, shape_confidence, softmax
 from cfts_jax.decode.spotting import Mode, spot_characters
 from cfts_jax.runtime.backends import Backend
 from cfts_jax.runtime.models import Model
@@ -61,7 +61,7 @@ class OneLook:
         )
         readings = []
         for box, points, probabilities in zip(boxes, spotted, classified, strict=False):
-            confidences = caseless_confidence(probabilities, self._alphabet)
+            confidences = shape_confidence(probabilities, self._alphabet)
             sure = confidences >= settings.character_confidence
             if sure.any() or not settings.drop_unreadable:
                 text = "".join(self._alphabet[index] for index in probabilities[sure].argmax(1))

@@ -21,19 +21,19 @@ MULTIPLE, TILE, OVERLAP = 32, 2048, 64
 
 @dataclass(frozen=True)
 class Settings:
-    region_threshold: float = 0.4
+    region_threshold: float = 0.25
     affinity_threshold: float = 0.6
-    least_run_score: float = 0.5
-    trusted_run_score: float = 0.85  # under it, a run's words lose some of their score
-    character_threshold: float = 0.3
-    space_threshold: float = 0.4
+    least_run_score: float = 0.4
+    trusted_run_score: float = 0.88  # under it, a run's words lose some of their score
+    character_threshold: float = 0.2
+    space_threshold: float = 0.33
     upside_down_threshold: float = 0.3
-    sure_score: float = 0.9  # a word that scores less is read a second time
-    least_score: float = 0.2
-    enlarge_below: int = 150_000  # pixels; a smaller picture is searched at twice its size
+    sure_score: float = 0.95  # a word that scores less is read a second time
+    least_score: float = 0.35
+    enlarge_below: int = 300_000  # pixels; a smaller picture is searched at twice its size
     halve_above: int = 6_000_000  # pixels; a larger one at half
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
-    shortest: float = 10.0  # likewise, if a finer scale came before
+    shortest: float = 8.0  # likewise, if a finer scale came before
 
 
 class TwoLooks:
