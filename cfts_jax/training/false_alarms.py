@@ -32,7 +32,7 @@ class FalseAlarms:
             for each in readings
             if len(each.text) < 3 or each.score < 0.4
         ]
-        near_text = Overlaps(sample.labels, suspects).touching.any(0)
+        near_text = Overlaps(sample.labels, suspects).touching.sum(0)
         decoys = [suspect for suspect, near in zip(suspects, near_text, strict=True) if not near]
         self._found += len(decoys)
         return sample.labels + decoys
