@@ -19,6 +19,10 @@ from tests.helpers import SAMPLES, encoded, sign, start, write_icdar2015
 STREET = str(SAMPLES / "street.jpg")
 
 
+def overwritten(content, start, pattern):
+    return content[:start] + pattern * 100 + content[start + 100 * len(pattern) :]
+
+
 def read(capsys, *arguments):
     status = main(["read", *map(str, arguments)])
     return status, *capsys.readouterr()
@@ -41,6 +45,8 @@ def test_the_command_and_python_share_their_defaults(spotter, capsys):
         ("cut.jpg", encoded(sign(), "JPEG")[:2000], "truncated"),
         ("cut.png", encoded(sign())[:2000], "truncated"),
         ("cut.tif", encoded(sign(), "TIFF", compression="tiff_lzw")[:2000], "damaged"),
+        ("torn.tif", overwritten(encoded(sign(), "TIFF", compression="tiff_lzw"), 200, b"\xff"), "damaged"),
+        ("torn.jpg", overwritten(encoded(sign(), "JPEG"), 1500, b"\xff\xd3"), "Corrupt JPEG data"),
         ("cut.pdf", b"%PDF-1.4 and no more", "Failed to load"),
         ("cut.mp4", b"no video", "not a video"),
     ],

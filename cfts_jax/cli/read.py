@@ -1,10 +1,11 @@
 """Read the words in pictures, scans and videos."""
 
 import argparse
+import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, redirect_stderr
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -39,6 +40,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, "change one of the model's decoding settings")
 
 
+@contextmanager
+def _quiet_libraries() -> Iterator[None]:
+    """C libraries such as libtiff write complaints of their own, which name no file, to the error descriptor."""
+    with os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace") as ours, Path(os.devnull).open("w") as void:
+        os.dup2(void.fileno(), 2)
+        try:
+            with redirect_stderr(ours if sys.stderr is sys.__stderr__ else sys.stderr):
+                yield
+        finally:
+            os.dup2(ours.fileno(), 2)
+
+
+@_quiet_libraries()
 def run(options: argparse.Namespace) -> int:
     names = ("lexicon", "characters", "least_score", "threads", "device")
     spotter = Spotter(options.model, settings=dict(options.set), **{name: getattr(options, name) for name in names})

@@ -4,7 +4,6 @@ import io
 import os
 import warnings
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -79,10 +78,13 @@ def load_image(picture: Picture, as_displayed: bool = True, name: str | None = N
             if image.format in ("JPEG", "MPO") and image.mode in ("RGB", "L"):
                 check_size(image.height, image.width, name)
                 file.seek(0)
-                # Nearly twice Pillow's speed on a large photograph. Pillow forgives or names what this refuses.
-                with suppress(ValueError):
-                    pixels = simplejpeg.decode_jpeg(file.read())
+                try:
+                    pixels = simplejpeg.decode_jpeg(file.read())  # nearly twice Pillow's speed on a large photograph
                     return _upright(pixels, image.getexif().get(ORIENTATION)) if as_displayed else pixels
+                except ValueError as error:
+                    # Pillow would fill lost data with grey in silence. The harmless quirks of cameras are left to it.
+                    if "Corrupt JPEG data" in str(error) and "extraneous bytes" not in str(error):
+                        raise
             return from_pillow(image, name, as_displayed)
 
 
@@ -125,7 +127,8 @@ def check_size(height: int, width: int, name: str) -> None:
 
 def from_pillow(image: Image.Image, name: str, as_displayed: bool = True) -> Rgb:
     check_size(image.height, image.width, name)
-    image.load()  # a TIFF turns itself as it loads, and then drops its orientation
+    with blame(f"{name}: damaged", *DECODING_ERRORS):
+        image.load()  # a TIFF turns itself as it loads, and then drops its orientation
     if as_displayed and image.getexif().get(ORIENTATION, 1) != 1:
         image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):

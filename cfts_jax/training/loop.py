@@ -46,6 +46,9 @@ def train(request: Request) -> None:
         with Monitor(request.workdir) as monitor:
             monitor.say(f"Training {plan.preset.name} on {jax.device_count()} x {jax.devices()[0].device_kind}, with")
             monitor.say(describe(pack))
+            for name, value in plan.preset.on_cpu.items():
+                if jax.default_backend() == "cpu" and name not in request.changes:
+                    monitor.say(f"Without an accelerator, {name} is {value}; --set changes it")
             Run(plan, pack, monitor).run()
 
 

@@ -97,7 +97,8 @@ def make_plan(request: Request) -> Plan:
         preset = replace(
             preset, self_labelling=False, steps=FINE_TUNING_STEPS, learning_rate=FINE_TUNING_RATE * preset.learning_rate
         )
-    preset = customised(replace(preset, steps=request.steps or preset.steps), request.changes)
+    changes = {**(preset.on_cpu if jax.default_backend() == "cpu" else {}), **request.changes}
+    preset = customised(replace(preset, steps=request.steps or preset.steps), changes)
     devices = jax.device_count()
     parts = request.parts or devices * (1 if jax.default_backend() == "cpu" else preset.accelerator_parts)
     if parts % devices:

@@ -30,6 +30,7 @@ class Preset:
     self_labelling: bool = True
     network: dict[str, Any] = field(default_factory=dict)
     decoding: dict[str, Any] = field(default_factory=dict)
+    on_cpu: dict[str, Any] = field(default_factory=dict)  # changes that apply where there is no accelerator
     accelerator_parts: int = 1  # batches of the recipe that each GPU or TPU core takes in a step
 
 
@@ -66,7 +67,17 @@ TINY = replace(
     },
 )
 
-PAPER = Preset("paper", "paper", ASCII, _two_stages(PaperTask(PaperRecipe())), 100_000, "adam", 1e-3)
+# On a CPU, five crops of 960 pixels take 22 GB.
+PAPER = Preset(
+    "paper",
+    "paper",
+    ASCII,
+    _two_stages(PaperTask(PaperRecipe())),
+    100_000,
+    "adam",
+    1e-3,
+    on_cpu={"task.recipe.side": 384},
+)
 
 PRESETS = {preset.name: preset for preset in (PAPER, FAST, TINY)}
 
