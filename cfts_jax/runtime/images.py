@@ -50,13 +50,9 @@ def encode_image(image: np.ndarray, image_format: str, **options: Any) -> bytes:
 def name_of(picture: Picture) -> str:
     if isinstance(picture, str | os.PathLike):
         return os.fspath(picture)
-    return (
-        "the image bytes"
-        if isinstance(picture, bytes)
-        else "the array"
-        if isinstance(picture, np.ndarray)
-        else "the PIL image"
-    )
+    if isinstance(picture, bytes):
+        return "the image bytes"
+    return "the array" if isinstance(picture, np.ndarray) else "the PIL image"
 
 
 def opened(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
