@@ -28,6 +28,11 @@ class Example:
     def readable(self) -> list[int]:
         return [index for index, label in enumerate(self.sample.labels) if label.characters is not None]
 
+    def pick_word(self, chance: Chance) -> int:
+        """A readable label. Words of one or two characters are rare and hard, so they come up more often."""
+        weights = [2.5 if len(self.sample.labels[index].text) < 3 else 1 for index in self.readable]
+        return chance.choices(self.readable, weights)[0]
+
     @cached_property
     def decoys(self) -> list[Label]:
         return [label for label in self.sample.labels if label.text == DECOY]

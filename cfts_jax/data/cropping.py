@@ -24,7 +24,7 @@ def stored_view(chance: Chance, example: Example, size: Size, text_heights: Rang
     if example.decoys and chance.happens(0.3):
         focus = chance.choice(example.decoys).polygon.mean(0)
     elif example.readable and chance.happens(0.83):
-        polygon = labels[chance.choice(example.readable)].polygon
+        polygon = labels[example.pick_word(chance)].polygon
         text_height = max(geometry.height_of(geometry.rails_of(polygon)), 2)
         if chance.happens(0.3) or not text_heights[0] < scale * text_height < text_heights[1]:
             wanted = min(chance.log_uniform(*text_heights), 0.7 * min(size))

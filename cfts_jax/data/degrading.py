@@ -21,9 +21,22 @@ def degrade(chance: Chance, image: Rgb | Grey, blur: float) -> Rgb | Grey:
     if chance.happens(0.5):
         image = cv2.addWeighted(image, 1, chance.noise(image.shape), chance.log_uniform(1, 9), 0, dtype=cv2.CV_8U)
     if chance.happens(0.35):
-        _, encoded = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, chance.randint(25, 90)))
-        image = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED))
+        image = _compressed(image, chance.randint(25, 90))
     return cv2.resize(image, (width, height)) if coarseness > 1.2 else image
+
+
+def pixelate(chance: Chance, image: Grey, rows: int) -> Grey:
+    """As a screen or a fax shows it in so few rows, enlarged again."""
+    height, width = image.shape
+    small = cv2.resize(image, (max(2, round(width * rows / height)), rows), interpolation=cv2.INTER_AREA)
+    if chance.happens(0.6):
+        # Hinted and bitmap type is crisper than a photograph of its size.
+        sharpness, (darkest, lightest) = chance.uniform(0.3, 1.5), cv2.minMaxLoc(image)[:2]
+        small = cv2.addWeighted(small, 1 + sharpness, cv2.GaussianBlur(small, (0, 0), 0.8), -sharpness, 0)
+        small = small.clip(int(darkest), int(lightest))
+    if chance.happens(0.35):
+        small = _compressed(small, chance.randint(55, 95))
+    return cv2.resize(small, (width, height))
 
 
 def recolour(chance: Chance, image: Rgb) -> Rgb:
@@ -42,6 +55,11 @@ def shade(chance: Chance, image: Grey) -> Grey:
     light = cv2.resize(chance.noise((chance.randint(1, 3), 2 + width // chance.randint(24, 96))), (width, height))
     strength = cv2.meanStdDev(image)[1].item() * chance.uniform(0.1, 0.9)
     return cv2.addWeighted(image, 0.8, light, strength, 25, dtype=cv2.CV_8U)
+
+
+def _compressed(image: Rgb | Grey, quality: int) -> Rgb | Grey:
+    _, encoded = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))
+    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED))
 
 
 def _streak(chance: Chance, blur: float) -> np.ndarray:

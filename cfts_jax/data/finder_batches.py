@@ -21,7 +21,7 @@ def finder_targets(sample: Sample) -> dict[str, np.ndarray]:
     region, affinity = np.zeros((2, height, width), np.uint8)
     care = np.full((height, width), 255, np.uint8)
     pieces = np.zeros((height // CELL, width // CELL), np.uint16)
-    shapes = [(0.0, 0.0, 0.0, 0.0)]
+    shapes: list[tuple[float, ...]] = [(0.0, 0.0, 0.0, 0.0)]
     words: dict[int, Rails] = {}
     cores: dict[int, Rails] = {}
     for label in sample.labels:
@@ -39,8 +39,11 @@ def finder_targets(sample: Sample) -> dict[str, np.ndarray]:
         inset = min(CORE_INSET * text_height, 0.2 * length)
         cores[index] = core = _middle(geometry.section(rails, inset, length - inset), CORE_HEIGHT)
         fill(region, geometry.polygon_of(core), 255)
+        # A short word has few cells, and matters as much as a long one.
+        emphasis = min(max(2.5 * text_height / max(length, 1), 1), 2.5)
         for quad in geometry.quads_of(_middle(rails, 0.6)):
-            shapes.append(_shape(quad, 0.6))
+            *shape, weight = _shape(quad, 0.6)
+            shapes.append((*shape, emphasis * weight))
             fill(pieces, quad / CELL, len(shapes) - 1)
     for word, follower in neighbours(words).items():
         fill(affinity, geometry.polygon_of(np.stack([cores[word][:, -1], cores[follower][:, 0]], 1)), 255)

@@ -33,6 +33,9 @@ class Materials:
         """Plain faces more often than fancy ones, as in the street."""
         return self.fonts[chance.weighted(self._font_weights)]
 
+    def pick_plain_font(self, chance: Chance) -> Font:
+        return max(self.pick_font(chance), self.pick_font(chance), key=lambda font: min(font.likeness, 0.85))
+
     def pick_background(self, chance: Chance, height: int, width: int) -> Rgb:
         if not self.backgrounds or chance.happens(0.1):
             return _clutter(chance, height, width)

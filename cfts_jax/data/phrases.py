@@ -20,6 +20,8 @@ PATTERNS = (
     "WWW.w.com w.com w.org w.co.uk http://w.net/w https://WWW.w.com w@w.com w.w@w.org @w #w w_w w/w w-w w-w w's w's "
     "w&w w=19 w(w) <w> [w] {w} *w* w+w w|w ~/w w\\w ¿w? ¡w! & & - + = /"
 ).split()
+PRICES = "$1 $19 $199 $1.99 $19.99 $1,999 €1 €19 €199 €19.99 19€ 1,99€ £1 £19 £199 £1.99 19% 19%".split()
+MARKS = "9 9 19 19 09 A A A AA A9".split()
 ENDINGS = ".....,,,,,:::!!?;"
 WRAPPERS = ("()", "()", '""', "''")
 
@@ -40,6 +42,13 @@ def invent_phrase(chance: Chance, words: Sequence[str], alphabet: str, count: in
     return " ".join(_invent_word(chance, words, alphabet, case) for _ in range(count))
 
 
+def invent_mark(chance: Chance) -> str:
+    """One or two characters that stand alone, as on a door, a key or a dial."""
+    if chance.happens(0.15):
+        return chance.choice((chance.choice(string.ascii_lowercase), chance.choice(SHORT_WORDS)[:2]))
+    return "".join(_fill(chance, (), mark) for mark in chance.choice(MARKS))
+
+
 def _capitalise(word: str) -> str:
     return word[:1].upper() + word[1:]
 
@@ -47,19 +56,19 @@ def _capitalise(word: str) -> str:
 def _invent_word(chance: Chance, words: Sequence[str], alphabet: str, case: Callable[[str], str]) -> str:
     kind = chance.random()
     if kind < 0.14:
-        return "".join(_fill(chance, words, mark) for mark in chance.choice(PATTERNS))
-    if kind < 0.17:
-        return chance.choice(string.ascii_letters + string.digits)
+        return "".join(_fill(chance, words, mark) for mark in chance.choice(PRICES if kind < 0.025 else PATTERNS))
+    if kind < 0.18:
+        return invent_mark(chance) if chance.happens(0.7) else chance.choice(string.ascii_letters)
     if kind < 0.20:
         return "".join(chance.choices(alphabet.replace(" ", ""), k=chance.randint(2, 6)))
     if kind < 0.26:
         word = "".join(chance.choices(string.ascii_lowercase, k=chance.randint(2, 7)))
     else:
-        word = chance.choice(SHORT_WORDS) if kind < 0.35 else _common_word(chance, words)
+        word = chance.choice(SHORT_WORDS) if kind < 0.38 else _common_word(chance, words)
     word = case(word)
-    if chance.happens(0.08):
+    if chance.happens(0.11):
         return word + chance.choice(ENDINGS)
-    return word.join(chance.choice(WRAPPERS)) if chance.happens(0.02) else word
+    return word.join(chance.choice(WRAPPERS)) if chance.happens(0.025) else word
 
 
 def _common_word(chance: Chance, words: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from cfts_jax.arrays import Grey, Rgb
 from cfts_jax.data import typesetting
 from cfts_jax.data.chance import Chance
 from cfts_jax.data.materials import Materials
-from cfts_jax.data.phrases import invent_phrase
+from cfts_jax.data.phrases import invent_mark, invent_phrase
 from cfts_jax.data.typesetting import Block
 
 SET_HEIGHT = 34  # of a usual word's box, as typeset
@@ -68,18 +68,18 @@ def _compose(chance: Chance, materials: Materials, alphabet: str, page: bool) ->
         return typesetting.printable(font, invent_phrase(chance, materials.words, alphabet, words))
 
     kind = chance.random()
-    if kind < 0.08:
-        return typesetting.set_paragraph(chance, font, [line(1)[: chance.randint(1, 2)]])
+    if kind < 0.14:
+        return typesetting.set_paragraph(chance, font, [typesetting.printable(font, invent_mark(chance))])
     if page:
         return typesetting.set_paragraph(
             chance, font, [line(chance.randint(1, 4)) for _ in range(chance.randint(1, 5))]
         )
-    if kind < 0.12:
+    if kind < 0.18:
         return typesetting.set_stack(chance, font, typesetting.printable(font, line(1).upper())[:8])
     block = typesetting.set_paragraph(
         chance, font, [line(chance.randint(1, 2)) for _ in range(chance.choice((1, 1, 2, 3)))]
     )
-    return typesetting.bend(block, chance.choice((-1, 1)) * chance.uniform(0.5, 2.5)) if kind < 0.19 else block
+    return typesetting.bend(block, chance.choice((-1, 1)) * chance.uniform(0.5, 2.5)) if kind < 0.25 else block
 
 
 def _pose(chance: Chance, block: Block, scale: float, centre: tuple[int, int], page: bool) -> np.ndarray:

@@ -11,13 +11,14 @@ from cfts_jax.arrays import Grey, Rails, Rgb
 from cfts_jax.data import typesetting
 from cfts_jax.data.chance import Chance
 from cfts_jax.data.corpus import Corpus, Example
-from cfts_jax.data.degrading import degrade, shade
+from cfts_jax.data.degrading import degrade, pixelate, shade
 from cfts_jax.data.materials import Materials
 from cfts_jax.data.phrases import invent_phrase
 from cfts_jax.decode.layout import COMFORTABLE_PITCH, FRAME, STRIP_END_MARGIN, STRIP_HEIGHT
 from cfts_jax.decode.strips import straighten, strip_width
 
 EXACT = Source("synthetic")
+PRINT_SHARE = 0.3  # of synthetic strips: small clean type, as on screens and scans
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class Cut:
 def real_strip(chance: Chance, example: Example) -> Strip:
     """A word, sometimes with the words that follow it on its line."""
     labels = example.sample.labels
-    run = [chance.choice(example.readable)]
+    run = [example.pick_word(chance)]
     while len(run) < 3 and example.followers.get(run[-1], run[0]) not in run and chance.happens(0.7):
         run.append(example.followers[run[-1]])
     words = [geometry.rails_of(labels[index].polygon) for index in run]
@@ -56,41 +57,58 @@ def real_strip(chance: Chance, example: Example) -> Strip:
     if chance.happens(0.25):
         pixels = shade(chance, pixels)
     if geometry.height_of(rails) > 24 and chance.happens(0.5):
-        pixels = degrade(chance, pixels, 1.3)
+        pixels = (
+            degrade(chance, pixels, 1.3) if chance.happens(0.7) else pixelate(chance, pixels, chance.randint(10, 18))
+        )
     return Strip(pixels, text, centres[:, None] + (-slack, slack), cut.fit, example.source)
 
 
 def synthetic_strip(chance: Chance, materials: Materials, alphabet: str, hardness: float) -> Strip:
-    font = materials.pick_font(chance)
-    text = typesetting.printable(
-        font, invent_phrase(chance, materials.words, alphabet, chance.choice((1, 1, 1, 2, 2, 3)))
-    )
-    if chance.happens(0.015 * hardness):
+    printed = chance.happens(PRINT_SHARE * hardness)
+    font = materials.pick_plain_font(chance) if printed else materials.pick_font(chance)
+    words = chance.choice((1, 2, 3) if printed else (1, 1, 1, 2, 2, 3))
+    text = typesetting.printable(font, invent_phrase(chance, materials.words, alphabet, words))
+    if printed:
+        block = typesetting.set_line(font, text, chance.uniform(-1, 2.5), chance.log_uniform(0.75, 1.4))
+    elif chance.happens(0.015 * hardness):
         text = typesetting.printable(font, text.split()[0].upper())[:8]
         block = typesetting.set_stack(chance, font, text)
     else:
         block = typesetting.set_line(font, text, typesetting.pick_tracking(chance), chance.log_uniform(0.7, 1.9))
     (label,) = block.labels
     assert label.characters is not None
-    rails, ink = geometry.rails_of(label.polygon), typesetting.reweigh(chance, block.ink)
+    rails, ink = geometry.rails_of(label.polygon), block.ink if printed else typesetting.reweigh(chance, block.ink)
     if ink.shape[0] < ink.shape[1] and chance.happens(0.35):
         ink = _with_neighbours(chance, ink, geometry.height_of(rails))
-    halo = typesetting.pick_halo(chance, ink)
+    halo = None if printed else typesetting.pick_halo(chance, ink)
     length = geometry.distances_along(rails)[-1]
-    cut = _cut(
-        chance, ink if halo is None else cv2.merge([ink, halo]), rails, text, chance.log_uniform(0.55, 1.15), hardness
-    )
+    stretch = chance.log_uniform(0.8 if printed else 0.55, 1.15)
+    cut = _cut(chance, ink if halo is None else cv2.merge([ink, halo]), rails, text, stretch, hardness)
     width = cut.pixels.shape[1]
     direction = (rails[0, -1] - rails[0, 0]) / length
     edges = (label.characters[:, :2] - rails[0, 0]) @ direction
     windows = (edges - cut.start) * width / (cut.end - cut.start) + (-FRAME, FRAME)
 
-    paint = cut.pixels.astype(np.float32)
-    if halo is not None:
+    pixels = _as_printed(chance, cut.pixels) if printed else _as_photographed(chance, materials, cut.pixels, hardness)
+    return Strip(pixels, text, windows, cut.fit)
+
+
+def _as_printed(chance: Chance, ink: Grey) -> Grey:
+    gain = chance.choice((-1, 1)) * chance.uniform(0.4, 0.9)
+    pixels = cv2.convertScaleAbs(ink, alpha=gain, beta=128 - 128 * gain)
+    if chance.happens(0.12):
+        _rule(chance, pixels)
+    return pixelate(chance, pixels, round(chance.log_uniform(8.5, 22)))
+
+
+def _as_photographed(chance: Chance, materials: Materials, ink: np.ndarray, hardness: float) -> Grey:
+    """A second channel of `ink` is its halo."""
+    paint = ink.astype(np.float32)
+    if paint.ndim == 3:
         tone = chance.uniform(-1, 0.6)
         paint = paint[..., 0] + tone * paint[..., 1] * (1 - paint[..., 0] / 255)
     contrast = chance.log_uniform(40, 140)
-    ground = cv2.cvtColor(materials.pick_background(chance, STRIP_HEIGHT, width), cv2.COLOR_RGB2GRAY)
+    ground = cv2.cvtColor(materials.pick_background(chance, *paint.shape), cv2.COLOR_RGB2GRAY)
     mean, busyness = (value.item() for value in cv2.meanStdDev(ground))
     # Thin strokes vanish under less blur and texture than bold ones.
     hardness *= min(1.0, 0.35 + 2.6 * float(paint[8:24].clip(0).mean()) / 255)
@@ -101,7 +119,7 @@ def synthetic_strip(chance: Chance, materials: Materials, alphabet: str, hardnes
         _rule(chance, pixels)
     if chance.happens(0.3 * hardness):
         pixels = shade(chance, pixels)
-    return Strip(degrade(chance, pixels, 1.7 * hardness), text, windows, cut.fit)
+    return degrade(chance, pixels, 1.7 * hardness)
 
 
 def blank_strip(chance: Chance, corpus: Corpus) -> Strip:
