@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.remote import Worker
+from cfts_jax.annotation import split_lines
 from cfts_jax.data.datasets import find_data_sets
 from cfts_jax.evaluation.errors import outcomes
 from cfts_jax.evaluation.evaluator import Evaluator
 from cfts_jax.evaluation.tables import markdown
 from cfts_jax.runtime.images import images_in
 from cfts_jax.scoring.protocols import score
-from cfts_jax.scoring.word_f1 import fold, split_lines
+from cfts_jax.scoring.word_f1 import fold
 
 
 def accuracy(data: Path, engines: Sequence[str], peers: Path) -> str:

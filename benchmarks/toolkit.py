@@ -81,7 +81,7 @@ class _TrueMaps:
     size_step = 1
 
     def __init__(self, sample: Sample) -> None:
-        maps = craft_targets(sample, ASCII, 1)["maps"].astype(np.float32)
+        maps = craft_targets(sample, ASCII)["maps"].astype(np.float32)
         self._outputs = np.pad(maps, ((0, 0), (0, 0), (0, 256)))[None]
         self._head = np.ones((256, len(ASCII)), np.float32)
 

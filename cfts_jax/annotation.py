@@ -1,11 +1,14 @@
 """What a picture truly says."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from cfts_jax import geometry
 from cfts_jax.arrays import Points, Quads, Rgb
 
 ILLEGIBLE = "###"
+UNTRANSCRIBED = "\ufffd"  # text to find, whose label does not say what it reads
 DECOY = ""  # the text of a place that only looks like text; self-labelling adds these
 
 
@@ -49,3 +52,19 @@ class Source:
     has_lines: bool = False  # a label may hold several words
     own: bool = False  # the user's labels: they follow the EXIF orientation, and may extend the alphabet
     synthetic: bool = False  # its characters are placed exactly
+
+
+def split_lines(lines: Sequence[Label]) -> list[Label]:
+    return [word for line in lines for word in _split_line(line)]
+
+
+def _split_line(line: Label) -> Iterator[Label]:
+    """Shares a line's box out among its words, in proportion to the characters."""
+    words = list(re.finditer(r"\S+", line.text))
+    if len(words) < 2 or len(line.polygon) < 4:
+        yield from (Label(word[0], line.polygon) for word in words)
+        return
+    rails = geometry.rails_of(line.polygon)
+    pitch = geometry.distances_along(rails)[-1] / len(line.text)
+    for word in words:
+        yield Label(word[0], geometry.polygon_of(geometry.section(rails, word.start() * pitch, word.end() * pitch)))

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     Map: TypeAlias = Float[np.ndarray, "height width"]
     Points: TypeAlias = Float[np.ndarray, "points xy"]
     Quads: TypeAlias = Float[np.ndarray, "quads 4 xy"]
+    Boxes: TypeAlias = Float[np.ndarray, "boxes x_y_width_height"]  # x and y are the centre's
     Rails: TypeAlias = Float[np.ndarray, "top_bottom rungs xy"]
     Bands: TypeAlias = Float[np.ndarray, "bands top_bottom rungs xy"]
     Vector: TypeAlias = Float[np.ndarray, " length"]
     Probabilities: TypeAlias = Float[np.ndarray, "characters classes"]
 else:
     # Reading does not depend on jaxtyping.
-    Rgb = Grey = Map = Points = Quads = Rails = Bands = Vector = Probabilities = np.ndarray
+    Rgb = Grey = Map = Points = Quads = Boxes = Rails = Bands = Vector = Probabilities = np.ndarray

@@ -3,6 +3,7 @@
 Coordinates are continuous: pixel (0, 0) covers the square from (0, 0) to (1, 1).
 """
 
+import cv2
 import numpy as np
 
 from cfts_jax.arrays import Points, Quads, Rails, Vector
@@ -34,6 +35,14 @@ def signed_area(polygon: Points) -> float:
     """Positive when the polygon runs clockwise on screen."""
     x, y = polygon.T.astype(np.float64)
     return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+
+
+def enclosing_quad(polygon: Points) -> Points:
+    """A quadrilateral as it is; for any other polygon, the least rectangle, from the corner nearest its first."""
+    if len(polygon) == 4:
+        return polygon
+    quad = cv2.boxPoints(cv2.minAreaRect(polygon.astype(np.float32)))
+    return np.roll(quad, -int(norm(quad - polygon[0]).argmin()), 0)
 
 
 def height_of(rails: Rails) -> float:

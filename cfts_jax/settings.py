@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def with_changes(settings: T, changes: Mapping[str, Any]) -> T:
-    """A dot in a name reaches into a nested dataclass or dict."""
+    """A dot in a name reaches into a nested dataclass, a dict, or by number a tuple of dataclasses."""
     changed: Any = settings
     types = {field.name: field.type for field in fields(changed)}
     for path, value in changes.items():
@@ -22,10 +22,24 @@ def with_changes(settings: T, changes: Mapping[str, Any]) -> T:
             value = current | {rest: value}
         elif rest and is_dataclass(current):
             value = with_changes(current, {rest: value})
+        elif rest and isinstance(current, tuple) and current and is_dataclass(current[0]):
+            value = _with_changed_item(current, path, value)
         else:
             value = _checked(path, value, current, types[name])
         changed = replace(changed, **{name: value})
     return changed
+
+
+def has_setting(settings: Any, path: str) -> bool:
+    name, _, rest = path.partition(".")
+    return hasattr(settings, name) and (not rest or has_setting(getattr(settings, name), rest))
+
+
+def _with_changed_item(items: tuple[Any, ...], path: str, value: Any) -> tuple[Any, ...]:
+    name, number, rest = (*path.split(".", 2), "")[:3]
+    if number not in map(str, range(len(items))) or not rest:
+        raise InputError(f"there is no setting {path}; give {name}.NUMBER.NAME, from 0 to {len(items) - 1}")
+    return tuple(with_changes(item, {rest: value}) if str(i) == number else item for i, item in enumerate(items))
 
 
 def _checked(name: str, value: Any, current: Any, declared: Any) -> Any:

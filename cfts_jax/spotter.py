@@ -26,13 +26,14 @@ from cfts_jax.runtime.images import Picture
 from cfts_jax.runtime.models import ModelName, open_model
 from cfts_jax.runtime.one_look import OneLook
 from cfts_jax.runtime.pages import Page, files_of, only_page, pages_of
+from cfts_jax.runtime.text_boxes import TextBoxes
 from cfts_jax.runtime.two_looks import TwoLooks
 from cfts_jax.settings import with_changes
 
 if TYPE_CHECKING:
     from cfts_jax.decode.lexicon import Lexicon
 
-ENGINES: dict[str, Any] = {"fast": TwoLooks, "paper": OneLook}
+ENGINES: dict[str, Any] = {"fast": TwoLooks, "paper": OneLook, "pelee-text": TextBoxes}
 MOST_WORKERS = 8
 
 
@@ -146,6 +147,10 @@ class Spotter:
         words = [_word(reading, self._alphabet, width, height) for reading in readings]
         lines = reading_order([reading.rails for reading in readings])
         return Result(width, height, tuple(Line(tuple(words[index] for index in line)) for line in lines))
+
+    def detections(self, readings: list[Reading], image: Rgb) -> Result:
+        """The boxes on which detection is scored: the words that stand, or all that a separate detector found."""
+        return self.assemble(readings, image, None, usual_score=0 if self.engine.DETECTS_ALONE else None)
 
     def _read(self, engine: Any, image: Rgb) -> Result:
         return self.assemble(engine.read(image), image, self._lexicon)

@@ -48,8 +48,10 @@ def benchmark_data():
     return folder
 
 
-@pytest.fixture(autouse=True)
-def no_system_fonts(monkeypatch):
+@pytest.fixture(autouse=True, scope="session")
+def no_system_fonts():
     """Tests draw with Pillow's own face, so that they do the same on every machine."""
-    monkeypatch.setattr("cfts_jax.data.materials.system_font_folders", list)
-    monkeypatch.setattr("cfts_jax.data.materials.system_words", list)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cfts_jax.data.materials.system_font_folders", list)
+        patch.setattr("cfts_jax.data.materials.system_words", list)
+        yield

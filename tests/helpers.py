@@ -103,3 +103,12 @@ def write_icdar2015(folder):
     for name in ("ch4_test_vocabulary.txt", "GenericVocabulary.txt"):
         (folder / name).write_text(vocabulary)
     return folder
+
+
+MICRO_PELEE_TEXT = [
+    *settings(
+        network={"dense_layers": "[0,0,1,0]", "source_width": 32, "crnn_widths": "[16,16,32,32]", "lstm_width": 32},
+        decoding={"sides": "[384]"},
+    ),
+    *settings(**{"task.recipe": {"pictures": 1, "side": 384, "reading_side": 384, "words": 12}}),
+]

@@ -12,6 +12,7 @@ from cfts_jax.annotation import Label
 from cfts_jax.cli.main import main
 from cfts_jax.data import builders, pipeline
 from cfts_jax.data.datasets import find_data_sets
+from cfts_jax.data.sources import pack_folders
 from cfts_jax.data.splitting import split_equally
 from cfts_jax.formats import rrc
 from tests.helpers import box, encoded, sign
@@ -196,3 +197,62 @@ def test_a_doubtful_label_stops_packing(tmp_path, capsys, line, cause):
 def test_a_folder_without_data_is_named(tmp_path):
     with pytest.raises(InputError, match=f"{tmp_path}: no data set"):
         find_data_sets(tmp_path)
+
+
+MSRA_TD500 = {
+    "train/IMG_0031.JPG": None,
+    "train/IMG_0031.gt": "0 0 30 40 280 40 0.000000\r\n",
+    "test/IMG_0059.JPG": None,
+    "test/IMG_0059.gt": "0 0 30 40 280 40 0.000000\r\n1 1 300 100 40 10 1.570796\r\n",
+    "test/IMG_0060.JPG": None,
+    "test/IMG_0060.gt": "",
+}
+
+
+def test_msra_rectangles_turn_about_their_centres(tmp_path):
+    (data_set,) = find_data_sets(lay_out(tmp_path, MSRA_TD500))
+    (_, difficult), nothing = (entry.labels() for entry in data_set.part("test"))
+    assert (difficult.legible, nothing) == (False, [])
+    np.testing.assert_allclose(difficult.polygon, [[325, 85], [325, 125], [315, 125], [315, 85]], atol=1e-3)
+
+
+@pytest.mark.parametrize("line", ["0 0 30 40 280 40", "0 0 30 40 280 40 nan", "a b c d e f g"])
+def test_a_faulty_msra_line_is_named(tmp_path, line):
+    (data_set,) = find_data_sets(lay_out(tmp_path, MSRA_TD500 | {"train/IMG_0031.gt": line}))
+    with pytest.raises(InputError, match=r"IMG_0031\.gt, line 1: expected index"):
+        data_set.part("train")[0].labels()
+
+
+def test_msra_is_scored_on_detection_alone_and_its_zip_scores_the_same(tmp_path, capsys):
+    folder = lay_out(tmp_path / "msra", MSRA_TD500 | {"test/IMG_0059.gt": "0 0 30 48 130 36 0"})
+    assert main(["eval", "--model=fast", f"--data={folder}", f"--out={tmp_path}", "--json"]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["detection"]["recall"], "word-f1" in figures) == (1, False)
+    assert main(["score", f"{folder}/test", f"{tmp_path}/msra_td500_detection.zip", "--protocol=iou", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == figures["detection"]
+
+
+def test_msra_is_packed_alone_and_teaches_no_characters(tmp_path, capsys):
+    folder = lay_out(tmp_path / "data/msra", MSRA_TD500)
+    assert [record.words for record in pack_folders(tmp_path / "alone.pack", [folder], [], []).records] == [0]
+    lay_out(tmp_path / "data/icdar", LAYOUTS[builders.Icdar2015])
+    assert list(pack_folders(tmp_path / "mixed.pack", [folder.parent], [], []).sources) == ["icdar2015"]
+    assert "Leaving out msra_td500" in capsys.readouterr().err
+
+
+def test_born_digital_holds_back_a_test_part_only_without_the_official_one(tmp_path):
+    def files(part):
+        return {f"Challenge1_{part}_Task12_Images/img_5.png": None, f"Challenge1_{part}_Task1_GT/gt_img_5.txt": ""}
+
+    for part, expected in (("Training", ["test"]), ("Test", ["train", "test"])):
+        (data_set,) = find_data_sets(lay_out(tmp_path, files(part)))
+        assert [entry.part for entry in data_set.entries] == expected
+
+
+def test_crops_are_scored_on_reading_alone(tmp_path, capsys):
+    crop = sign("Garden", (200, 110)).crop((22, 42, 170, 88))
+    for name, text in (("right", "GARDEN!"), ("wrong", "Warden")):
+        crop.save(tmp_path / f"{name}.png")
+        (tmp_path / f"{name}.txt").write_text(f"{QUAD},{text}")
+    assert main(["eval", "--model=fast", f"--data={tmp_path}", "--crops"]) == 0
+    assert "Read right: 50.0%" in capsys.readouterr().out

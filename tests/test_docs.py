@@ -12,9 +12,10 @@ import pytest
 from PIL import Image
 
 from cfts_jax.cli.main import main
-from tests.helpers import MICRO_FAST, MICRO_PAPER, ROOT, SAMPLES, write_icdar2015
+from tests.helpers import MICRO_FAST, MICRO_PAPER, MICRO_PELEE_TEXT, ROOT, SAMPLES, write_icdar2015
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SMALLER = {"paper": "--set=longer_side=192", "pelee-text": "--set=sides=[384]"}
 BLOCK = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
 
 
@@ -22,6 +23,8 @@ def at_toy_size(arguments):
     for flag in ("--minutes", "--steps"):
         if flag in arguments:
             del arguments[arguments.index(flag) : arguments.index(flag) + 2]
+    if "pelee-text" in arguments:
+        return [*arguments, "--steps=20", *MICRO_PELEE_TEXT]
     if "--init" in arguments:
         return [*arguments, "--steps=2", *(each for each in MICRO_FAST if "recipe" in each or "optimiser" in each)]
     return [*arguments, "--steps=10", *(MICRO_FAST[1:] if "--preset" in arguments else MICRO_PAPER)]
@@ -32,9 +35,8 @@ def run(line, monkeypatch):
         case ["python", "train.py", *arguments]:
             assert main(["train", *at_toy_size(arguments)]) == 0, line
         case ["python", "eval.py", *arguments]:
-            assert main(["eval", *arguments, *(["--set=longer_side=192"] if "--workdir" in arguments else [])]) == 0, (
-                line
-            )
+            smaller = [change for model, change in SMALLER.items() if model in line]
+            assert main(["eval", *arguments, *smaller]) == 0, line
         case ["cfts", *arguments]:
             assert main(arguments) == 0, line
         case ["python", script, *arguments]:

@@ -4,7 +4,7 @@ import numpy as np
 import optax
 import pytest
 
-from cfts_jax.nn.head import PointwiseHead
+from cfts_jax.nn.head import PointwiseHead, gather
 from cfts_jax.nn.paper import PaperNetwork
 from cfts_jax.nn.pelee import PeleeNet
 from cfts_jax.nn.unet import upsample
@@ -37,7 +37,7 @@ def test_the_pointwise_head_equals_a_dense_convolution_at_its_points():
     dense = jax.lax.conv_general_dilated(features, kernel[None, None], (1, 1), "SAME", dimension_numbers=numbers) + bias
 
     expected = [[dense[index, y, x] for x, y in each] for index, each in enumerate(points)]
-    np.testing.assert_allclose(head.apply(variables, features, points), expected, atol=1e-5)
+    np.testing.assert_allclose(head.apply(variables, gather(features, points))[:, 0], expected, atol=1e-5)
     np.testing.assert_allclose(head.apply(variables, features), dense, atol=1e-5)
 
 

@@ -66,6 +66,19 @@ def test_deteval_charges_for_a_split_but_not_a_merge():
     assert PROTOCOLS["deteval"](halves, whole).hmean == 1
 
 
+def test_the_icdar_2013_metric_does_not_ask_how_many_boxes_touch():
+    # The box fits an ignored region too, so it is no pair. DetEval also finds no group, since it touches one word.
+    truths, found = [box("a", 0, 0, 99, 19), box("###", 0, 0, 99, 17)], [box("", 0, 0, 99, 44)]
+    assert PROTOCOLS["deteval"](truths, found).recalled == 0
+    assert PROTOCOLS["icdar2013"](truths, found).recalled == 1
+
+
+def test_the_msra_script_forgives_only_the_difficult_lines_that_are_missed():
+    truths = [box(text, 0, 30 * row, 100, 30 * row + 10) for row, text in enumerate(["a", "b", "###", "###"])]
+    tally = PROTOCOLS["msra"](truths, [box("", 0, 0, 50, 10), box("", 0, 60, 100, 70), box("", 0, 200, 100, 210)])
+    assert (tally.recall, tally.precision) == (2 / 3, 2 / 3)
+
+
 def test_word_f1_splits_lines_and_ignores_short_words():
     truths = [box("Open", 0, 0, 40, 10), box("at", 50, 0, 70, 10), box("noon!", 80, 0, 120, 10)]
     tally = PROTOCOLS["word-f1"](truths, [box("OPEN it moon", 0, 0, 120, 10)])

@@ -132,13 +132,29 @@ def test_a_changed_config_is_refused(finished, synthetic_pack, capsys):
     assert saved_steps(finished) == [STEPS]
 
 
+def test_a_work_directory_of_version_1_resumes(tmp_path, synthetic_pack, capsys):
+    command = ["train", f"--workdir={tmp_path}", f"--data={synthetic_pack}", "--steps=10", *MICRO_PAPER]
+    assert main([*command, "--stop-after=1e-9", "--set=task.recipe.mosaic_share=0"]) == 0
+    config = json.loads((tmp_path / "config.json").read_text()) | {"format_version": 1}
+    config["preset"]["on_cpu"] = {"task.recipe.side": 384}
+    del config["preset"]["schedule"]
+    for stage in config["preset"]["stages"].values():
+        del stage["rate"], stage["drops"], stage["task"]["recipe"]["mosaic_share"]
+        stage["task"]["recipe"] |= {"zoom": 2.25, "text_heights": [18, 220], "most_points": 1024}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    assert main([*command, "--stop-after=1e-9"]) == 0
+    assert "Resuming from step 1" in capsys.readouterr().err
+
+
 def test_a_second_run_in_one_directory_is_refused(tmp_path, synthetic_pack, capsys):
     with workdir.locked(tmp_path, 0):
         assert main(arguments(tmp_path, synthetic_pack)) == 1
     assert "another run is training here" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("setting", ["speed=1", "network.depth=3", "task.recipe.side=big", "optimiser=sgd"])
+@pytest.mark.parametrize(
+    "setting", ["speed=1", "network.depth=3", "task.recipe.side=big", "optimiser=lion", "stages.7.until=1"]
+)
 def test_a_wrong_setting_is_named(tmp_path, synthetic_pack, capsys, setting):
     assert main(arguments(tmp_path, synthetic_pack, f"--set={setting}")) == 1
     assert setting.split("=")[0].split(".")[-1] in capsys.readouterr().err

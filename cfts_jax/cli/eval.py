@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--lexicon", nargs="+", metavar="NAME", help="strong, weak, generic, a file, or none (default: all the set has)"
     )
     parser.add_argument("--plain-distance", action="store_true", help="match lexicons by unweighted edit distance")
+    parser.add_argument("--crops", action="store_true", help="each picture is one word's crop: score reading alone")
     parser.add_argument("--errors", action="store_true", help="sort the errors by cause, height, length and angle")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the result zips here, and the worst errors")
     parser.add_argument("--json", action="store_true", help="print a line of fractions for each set")
@@ -37,43 +38,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from cfts_jax.data.datasets import find_data_sets
     from cfts_jax.evaluation.evaluator import Evaluator
-    from cfts_jax.evaluation.tables import paper_table
+    from cfts_jax.runtime.models import open_model
 
     data_sets = [found for folder in options.data for found in find_data_sets(folder)]
-    evaluators = [Evaluator(each, options.part or ("all" if each.source.own else "test")) for each in data_sets]
+    architecture = open_model(options.model).description.architecture if options.model else ""
+    evaluators = [
+        Evaluator(each, options.part or ("all" if each.source.own else "test"), architecture) for each in data_sets
+    ]
     if not any(evaluator.entries for evaluator in evaluators):
         raise InputError(f"{options.data[0]}: has no {evaluators[0].part} part; choose another with --part")
     for evaluator in (each for each in evaluators if each.entries):
-        name, results = evaluator.data_set.source.name, _results(options, evaluator)
-        scores = evaluator.scores(results)
-        if options.json:
-            figures = {key: tally.as_fractions() for key, tally in scores.items()}
-            print(json.dumps({"data": name, "part": evaluator.part, "pictures": len(evaluator.entries), **figures}))
-        else:
-            table = paper_table(Path(options.results or options.model).name, scores, evaluator.challenge)
-            print(f"{name}, {evaluator.part}: {len(evaluator.entries)} pictures\n\n{table}\n")
-        if options.out:
-            evaluator.write_zips(results, options.out)
-        if options.errors:
-            _report_errors(options, evaluator, results)
+        (_report_crops if options.crops else _report)(options, evaluator)
+
+
+def _print(options: argparse.Namespace, evaluator: "Evaluator", figures: dict[str, object], text: str) -> None:
+    name, part, count = evaluator.data_set.source.name, evaluator.part, len(evaluator.entries)
+    line = json.dumps({"data": name, "part": part, "pictures": count, **figures})
+    print(line if options.json else f"{name}, {part}: {count} pictures\n\n{text}\n")
+
+
+def _report(options: argparse.Namespace, evaluator: "Evaluator") -> None:
+    from cfts_jax.evaluation.tables import paper_table
+
+    results = _results(options, evaluator)
+    scores = evaluator.scores(results)
+    table = paper_table(Path(options.results or options.model).name, scores, evaluator.published.rows)
+    _print(options, evaluator, {key: tally.as_fractions() for key, tally in scores.items()}, table)
+    if options.out:
+        evaluator.write_zips(results, options.out)
+    if options.errors and evaluator.transcribed:
+        _report_errors(options, evaluator, results)
+
+
+def _report_crops(options: argparse.Namespace, evaluator: "Evaluator") -> None:
+    from cfts_jax.evaluation.crops import share_read
+    from cfts_jax.spotter import Spotter
+
+    if options.results or options.lexicon or options.errors or options.out:
+        raise InputError("--crops takes none of --results, --lexicon, --errors and --out")
+    spotter = Spotter(options.model, settings=dict(options.set))
+    share = share_read(spotter, list(evaluator.entries.values()), evaluator.data_set.source.own)
+    _print(options, evaluator, {"crops": share}, f"Read right: {100 * share:.1f}%")
 
 
 def _results(options: argparse.Namespace, evaluator: "Evaluator") -> "Results":
     from cfts_jax.evaluation.challenges import LEXICONS
-    from cfts_jax.evaluation.evaluator import NO_LEXICON
+    from cfts_jax.evaluation.evaluator import NO_LEXICON, Results
     from cfts_jax.formats.collections import read_collection
-    from cfts_jax.runtime.models import open_model
     from cfts_jax.spotter import Spotter
 
     if options.results:
-        return {NO_LEXICON: read_collection(options.results)}
+        found = read_collection(options.results)
+        return Results(found, {NO_LEXICON: found})
     at_hand = [name for name in LEXICONS if evaluator.has_lexicon(name)]
     lexicons = [name for name in options.lexicon or at_hand if name != NO_LEXICON]
     if lacking := [name for name in lexicons if name in LEXICONS and name not in at_hand]:
         raise InputError(f"{evaluator.data_set.folder}: has no {lacking[0]} lexicon for its {evaluator.part} part")
-    settings = dict(options.set)
-    if evaluator.challenge and open_model(options.model).description.architecture == "paper":
-        settings = {"longer_side": evaluator.challenge.paper_side} | settings
+    settings = evaluator.published.settings | dict(options.set)
     return evaluator.read(Spotter(options.model, settings=settings), lexicons, weighted=not options.plain_distance)
 
 
@@ -84,7 +105,7 @@ def _report_errors(options: argparse.Namespace, evaluator: "Evaluator", results:
     from cfts_jax.files import write_new
     from cfts_jax.runtime.images import encode_image, load_image
 
-    found = outcomes(evaluator.detection_truths, results[NO_LEXICON])
+    found = outcomes(evaluator.detection_truths, results.words[NO_LEXICON])
     print(breakdown(found) + "\n", file=sys.stderr if options.json else sys.stdout)
     source, tiles = evaluator.data_set.source, []
     errors = [outcome for outcome in found if outcome.cause != "right"]

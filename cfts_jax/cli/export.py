@@ -18,26 +18,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--size",
         type=positive(int),
         nargs=2,
-        default=(1280, 736),
         metavar=("WIDTH", "HEIGHT"),
-        help="the fixed input size of LiteRT and SavedModel, in multiples of 32 (default: 1280 736)",
+        help="the fixed input size of LiteRT and SavedModel, in multiples of 32 (default: 1280 736, or 768 768)",
     )
 
 
 def run(options: argparse.Namespace) -> None:
-    from cfts_jax.runtime.images import expand_folders, load_image
+    from cfts_jax.decode.priors import LEAST_SIDE
     from cfts_jax.runtime.models import open_model
+    from cfts_jax.runtime.pages import files_of, only_page
 
     model = open_model(options.model)
     usual = "int8" if (options.format, model.description.architecture) == ("onnx", "fast") else "float"
     if options.precision == "int8" and options.format != "onnx":
         raise InputError("--precision int8 is for ONNX alone")
-    if any(side % 32 for side in options.size):
-        raise InputError("--size takes multiples of 32")
-    pictures = [load_image(path) for path in expand_folders(options.pictures)]
+    boxes = model.description.architecture == "pelee-text"
+    if options.precision == "int8" and boxes:
+        raise InputError("--precision int8 is not for pelee-text")
+    size = options.size or ((768, 768) if boxes else (1280, 736))
+    if any(side % 32 or (boxes and side < LEAST_SIDE) for side in size):
+        raise InputError(f"--size takes multiples of 32, and for pelee-text at least {LEAST_SIDE}")
+    pictures = [only_page(file) for path in options.pictures for file in files_of(path)]
 
     from cfts_jax.export.exporter import Target, export
 
-    target = Target(options.format, options.precision or usual, (options.size[1], options.size[0]))
+    target = Target(options.format, options.precision or usual, (size[1], size[0]))
     for check in export(model, options.out, target, pictures):
         print(f"{options.out / check.file}: mean error against JAX {check.error:.2g} of the spread", file=sys.stderr)

@@ -8,10 +8,12 @@ from cfts_jax.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("truth", type=Path, help="a zip or folder of RRC files, or JSON lines")
+    parser.add_argument("truth", type=Path, help="a zip or folder of RRC or MSRA-TD500 files, or JSON lines")
     parser.add_argument("results", type=Path, help="likewise")
     parser.add_argument(
-        "--protocol", required=True, choices=("iou", "deteval", "end-to-end", "word-spotting", "word-f1")
+        "--protocol",
+        required=True,
+        choices=("iou", "deteval", "icdar2013", "msra", "end-to-end", "word-spotting", "word-f1"),
     )
     parser.add_argument("--json", action="store_true", help="print fractions as JSON")
 

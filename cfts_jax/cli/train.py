@@ -9,7 +9,7 @@ from cfts_jax.cli.arguments import add_folders, add_materials, add_settings, pos
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workdir", type=Path, required=True, help="where checkpoints, logs and the model go")
     parser.add_argument(
-        "--preset", help="paper, fast or tiny (default: the work directory's, that of --init, or paper)"
+        "--preset", help="paper, fast, tiny or pelee-text (default: the work directory's, that of --init, or paper)"
     )
     add_folders(parser, "--data", "data set folders, a folder of them, or one pack (default: synthetic text alone)")
     add_materials(parser)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import DECOY, Label, Sample, Source
+from cfts_jax.annotation import DECOY, ILLEGIBLE, Label, Sample, Source
 from cfts_jax.arrays import Rails
 from cfts_jax.data.chance import Chance
 from cfts_jax.data.pack import Pack, Record, decode_labels
@@ -28,10 +28,15 @@ class Example:
     def readable(self) -> list[int]:
         return [index for index, label in enumerate(self.sample.labels) if label.characters is not None]
 
-    def pick_word(self, chance: Chance) -> int:
-        """A readable label. Words of one or two characters are rare and hard, so they come up more often."""
-        weights = [2.5 if len(self.sample.labels[index].text) < 3 else 1 for index in self.readable]
-        return chance.choices(self.readable, weights)[0]
+    @cached_property
+    def outlined(self) -> list[int]:
+        """The labels of text that is to be found, whether or not it can be read."""
+        return [index for index, label in enumerate(self.sample.labels) if label.text not in (ILLEGIBLE, DECOY)]
+
+    def pick_word(self, chance: Chance, among: list[int]) -> int:
+        """Words of one or two characters are rare and hard, so they come up more often."""
+        weights = [2.5 if len(self.sample.labels[index].text) < 3 else 1 for index in among]
+        return chance.choices(among, weights)[0]
 
     @cached_property
     def decoys(self) -> list[Label]:

@@ -15,8 +15,11 @@ GROWTH = 1.5  # a Gaussian reaches past its character, to this multiple of its s
 TEMPLATE_SIDE = 64
 
 
-def craft_targets(sample: Sample, alphabet: str, most_points: int, has_case: bool = True) -> dict[str, np.ndarray]:
-    """Words whose characters are not placed are masked out, as ignored regions are."""
+def craft_targets(sample: Sample, alphabet: str, has_case: bool = True) -> dict[str, np.ndarray]:
+    """Words whose characters are not placed are masked out, as ignored regions are.
+
+    `spots` has a row for each character: its cell's column and row, and the two classes that count as right.
+    """
     size = (sample.image.shape[0] // STRIDE, sample.image.shape[1] // STRIDE)
     region, affinity = np.zeros((2, *size), np.float32)
     care = np.ones(size, np.uint8)
@@ -36,11 +39,19 @@ def craft_targets(sample: Sample, alphabet: str, most_points: int, has_case: boo
             x, y = quad.mean(0)
             if character in known and 0 <= x < size[1] and 0 <= y < size[0]:
                 other = character if has_case else character.swapcase()
-                spots.append((int(x), int(y), known[character], known.get(other, known[character]), 1))
-    table = np.zeros((most_points, 5), np.int32)
-    table[: len(spots)] = np.reshape(spots, (-1, 5))[:most_points]
+                spots.append((int(x), int(y), known[character], known.get(other, known[character])))
     maps = np.stack([region, affinity], -1).astype(np.float16)
-    return {"maps": maps, "care": care, "points": table[:, :2], "classes": table[:, 2:4], "counted": table[:, 4]}
+    return {"maps": maps, "care": care, "spots": np.array(spots, np.int32).reshape(-1, 4)}
+
+
+def point_targets(spots: np.ndarray, count: int) -> dict[str, np.ndarray]:
+    """Spare rows repeat the true points, uncounted, so that batch norm sees characters alone."""
+    table = np.resize(spots, (count, 4))
+    return {
+        "points": table[:, :2],
+        "classes": table[:, 2:],
+        "counted": (np.arange(count) < len(spots)).astype(np.int32),
+    }
 
 
 def _affinity_quads(quads: Quads) -> Quads:

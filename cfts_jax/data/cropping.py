@@ -16,15 +16,20 @@ Size = tuple[int, int]  # height, width
 Range = tuple[float, float]
 
 
-def stored_view(chance: Chance, example: Example, size: Size, text_heights: Range, zoom: float = 1.0) -> Sample:
-    """A turned, scaled and recoloured crop, usually around a word. `zoom` is the usual scale."""
+def stored_view(
+    chance: Chance, example: Example, size: Size, text_heights: Range, zoom: float = 1.0, aspect: float = 1.0
+) -> Sample:
+    """A turned, scaled and recoloured crop, usually around a word.
+
+    `zoom` is the usual scale, and `aspect` how much more the height is usually scaled than the width.
+    """
     height, width = size
     image, labels = example.sample.image, example.sample.labels
     scale = zoom * chance.log_uniform(0.65, 1.5)
     if example.decoys and chance.happens(0.3):
         focus = chance.choice(example.decoys).polygon.mean(0)
-    elif example.readable and chance.happens(0.83):
-        polygon = labels[example.pick_word(chance)].polygon
+    elif example.outlined and chance.happens(0.83):
+        polygon = labels[example.pick_word(chance, example.outlined)].polygon
         text_height = max(geometry.height_of(geometry.rails_of(polygon)), 2)
         if chance.happens(0.3) or not text_heights[0] < scale * text_height < text_heights[1]:
             wanted = min(chance.log_uniform(*text_heights), 0.7 * min(size))
@@ -33,7 +38,7 @@ def stored_view(chance: Chance, example: Example, size: Size, text_heights: Rang
     else:
         focus = np.array([chance.uniform(0, image.shape[1]), chance.uniform(0, image.shape[0])])
     angle = chance.text_angle() if chance.happens(0.6) else 0.0
-    cos, sin, stretch = math.cos(angle), math.sin(angle), chance.log_uniform(0.87, 1.15)
+    cos, sin, stretch = math.cos(angle), math.sin(angle), chance.log_uniform(0.87, 1.15) / aspect**0.5
     linear = (
         scale * np.array([[cos, -sin], [sin, cos]]) @ np.array([[stretch, chance.gauss(0, 0.04)], [0, 1 / stretch]])
     )
@@ -57,5 +62,6 @@ def stored_view(chance: Chance, example: Example, size: Size, text_heights: Rang
 
 
 def synthetic_view(chance: Chance, corpus: Corpus, alphabet: str, size: Size, text_heights: Range) -> Sample:
-    scene = draw_scene(chance, corpus.materials, alphabet, size, text_heights)
+    heights = (text_heights[0], min(text_heights[1], 0.8 * size[0]))
+    scene = draw_scene(chance, corpus.materials, alphabet, size, heights)
     return Sample(degrade(chance, scene.image, text_heights[0] / 8), scene.labels)

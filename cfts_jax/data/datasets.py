@@ -12,7 +12,7 @@ from cfts_jax.annotation import Label, Source
 from cfts_jax.data.entries import DataSet, Entry, Part
 from cfts_jax.data.folders import open_labelled_folder
 from cfts_jax.errors import InputError
-from cfts_jax.formats import rrc, synthtext, total_text
+from cfts_jax.formats import msra, rrc, synthtext, total_text
 from cfts_jax.formats.matlab import read_matlab
 from cfts_jax.runtime.images import images_in
 
@@ -77,8 +77,17 @@ def _synthtext(root: Path) -> Iterator[Entry]:
 
 
 def _born_digital(root: Path) -> Iterator[Entry]:
+    images, labels = root / "Challenge1_Test_Task12_Images", root / "Challenge1_Test_Task1_GT"
+    official_test = list(_paired(images, labels, "gt_{stem}.txt", _boxes, _test))
     images, labels = root / "Challenge1_Training_Task12_Images", root / "Challenge1_Training_Task1_GT"
-    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _any_part)
+    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _training_part if official_test else _any_part)
+    yield from official_test
+
+
+def _msra_td500(root: Path) -> Iterator[Entry]:
+    for folder, part in ((root / "train", _training_part), (root / "test", _test)):
+        if any(folder.glob(f"*{msra.SUFFIX}")):
+            yield from _paired(folder, folder, "{stem}" + msra.SUFFIX, msra.read_labels, part)
 
 
 def _sroie(root: Path) -> Iterator[Entry]:
@@ -99,6 +108,7 @@ def _iiit5k(root: Path) -> Iterator[Entry]:
             yield Entry(image, part(image), partial(labels, record))
 
 
+MSRA_TD500 = Source("msra_td500")  # outlines whole lines, without their text
 LAYOUTS: dict[Source, Callable[[Path], Iterator[Entry]]] = {
     Source("icdar2015", 4.0): _icdar2015,
     Source("icdar2013", 0.5): _icdar2013,
@@ -107,6 +117,7 @@ LAYOUTS: dict[Source, Callable[[Path], Iterator[Entry]]] = {
     Source("born_digital", 0.7): _born_digital,
     Source("sroie", 0.9, has_case=False, has_lines=True): _sroie,
     Source("iiit5k", 0.6, has_punctuation=False): _iiit5k,
+    MSRA_TD500: _msra_td500,
     Source("synthtext", synthetic=True): _synthtext,
 }
 

@@ -8,8 +8,9 @@ from cfts_jax.annotation import DECOY, ILLEGIBLE, Sample
 from cfts_jax.arrays import Points, Rails
 from cfts_jax.data.chance import Chance
 from cfts_jax.data.corpus import Corpus, neighbours
-from cfts_jax.data.cropping import Range, stored_view, synthetic_view
+from cfts_jax.data.cropping import Range, Size, stored_view, synthetic_view
 from cfts_jax.data.drawing import fill
+from cfts_jax.data.mosaics import joined, tiles
 from cfts_jax.decode.layout import CELL, CORE_HEIGHT, CORE_INSET, MAP_STRIDE, USUAL_HEIGHT
 
 LEAST_HEIGHT = 5.5  # smaller words are ignored
@@ -70,29 +71,13 @@ def _shape(quad: Points, share: float) -> tuple[float, float, float, float]:
 def mosaic(
     chance: Chance, corpus: Corpus, alphabet: str, side: int, real_share: float, text_heights: Range
 ) -> dict[str, np.ndarray]:
-    """Up to six views in one picture, so that few pixels go to easy background."""
-
-    def cuts(count: int) -> list[int]:
-        inner = [round((k + chance.uniform(-0.25, 0.25)) * side / count / CELL) * CELL for k in range(1, count)]
-        return np.diff([0, *inner, side]).tolist()
-
-    def tile(height: int, width: int) -> dict[str, np.ndarray]:
+    def view(size: Size) -> dict[str, np.ndarray]:
         if corpus.real and chance.happens(real_share):
-            sample = stored_view(chance, corpus.real.pick(chance), (height, width), text_heights)
+            sample = stored_view(chance, corpus.real.pick(chance), size, text_heights)
         else:
-            heights = (text_heights[0], min(text_heights[1], 0.8 * height))
-            sample = synthetic_view(chance, corpus, alphabet, (height, width), heights)
+            sample = synthetic_view(chance, corpus, alphabet, size, text_heights)
         return {"pictures": sample.image, **finder_targets(sample)}
 
-    def join(parts: list[dict[str, np.ndarray]], axis: int) -> dict[str, np.ndarray]:
-        return {name: np.concatenate([part[name] for part in parts], axis) for name in parts[0]}
-
-    most_rows, most_columns = max(1, side // 100), max(1, side // 160)
-    rows = cuts(chance.randint(min(2, most_rows), most_rows))
-    return join(
-        [
-            join([tile(height, width) for width in cuts(chance.choice((1, most_columns, most_columns)))], 1)
-            for height in rows
-        ],
-        0,
-    )
+    layout = tiles(chance, side)
+    views = [view(tile.size) for tile in layout]
+    return {name: joined(layout, [each[name] for each in views]) for name in views[0]}

@@ -15,6 +15,7 @@ from cfts_jax.data.fonts import Font, built_in_font, load_fonts, system_font_fol
 from cfts_jax.data.phrases import system_words
 from cfts_jax.errors import InputError
 from cfts_jax.runtime.images import images_in, load_image
+from cfts_jax.runtime.tiling import rescaled
 
 BACKGROUND_SIDE = 640
 
@@ -61,13 +62,8 @@ def gather_materials(
         places = [folder, *(child for child in sorted(folder.glob("*")) if child.name != "test")]
         if not (files := [file for place in places for file in images_in(place)]):
             raise InputError(f"{folder}: no pictures here")
-        backgrounds += [_shrunk(load_image(file)) for file in files]
+        backgrounds += [rescaled(image, min(1, BACKGROUND_SIDE / max(image.shape))) for image in map(load_image, files)]
     return Materials(fonts, system_words() if system else [], backgrounds)
-
-
-def _shrunk(image: Rgb) -> Rgb:
-    scale = BACKGROUND_SIDE / max(image.shape)
-    return image if scale >= 1 else cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
 def _clutter(chance: Chance, height: int, width: int) -> Rgb:

@@ -33,7 +33,7 @@ def draw_scene(
     taken = np.zeros((height, width), np.uint8)
     labels: list[Label] = []
     low, high = text_heights
-    for _ in range(2 + round(height * width / PIXELS_FOR_EACH_BLOCK * (8 / max(low, 8)) ** 2)):
+    for _ in range(2 + round(height * width / PIXELS_FOR_EACH_BLOCK)):
         text_height = chance.log_uniform(low, min(high, 3.5 * low) if page or chance.happens(0.4) else high)
         x, y = chance.randrange(width), chance.randrange(height)
         if taken[y, x]:

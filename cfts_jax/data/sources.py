@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cfts_jax.alphabet import WESTERN
-from cfts_jax.data.datasets import find_data_sets
+from cfts_jax.data.datasets import MSRA_TD500, find_data_sets
 from cfts_jax.data.entries import DataSet
 from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.pack import Pack, write_pack
@@ -24,7 +24,7 @@ def given_pack(data: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequenc
 
 def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequence[Path]) -> Pack:
     """Also takes fonts and backgrounds from folders of those names beside the data sets."""
-    data_sets = _with_distinct_names([found for folder in folders for found in find_data_sets(folder)])
+    data_sets = _with_distinct_names(_compatible([found for folder in folders for found in find_data_sets(folder)]))
     fonts = [*fonts, *(folder / "fonts" for folder in folders if (folder / "fonts").is_dir())]
     backgrounds = [*backgrounds, *(folder / "backgrounds" for folder in folders if (folder / "backgrounds").is_dir())]
     print("Gathering fonts and backgrounds" + (", and reading the data" if data_sets else ""), file=sys.stderr)
@@ -37,6 +37,15 @@ def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], bac
 
     write_pack(path, split_samples(data_sets, path.parent), materials)
     return Pack(path)
+
+
+def _compatible(data_sets: list[DataSet]) -> list[DataSet]:
+    """A detector learns either words or whole lines, so MSRA-TD500 is not mixed with other real pictures."""
+    others = [each for each in data_sets if each.source != MSRA_TD500]
+    if len(others) == len(data_sets) or all(each.source.synthetic for each in others):
+        return data_sets
+    print(f"Leaving out {MSRA_TD500.name}, which outlines lines; give it alone to train on it", file=sys.stderr)
+    return others
 
 
 def _own_characters(data_sets: list[DataSet]) -> set[str]:

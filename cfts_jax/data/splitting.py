@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import ILLEGIBLE, Label
+from cfts_jax.annotation import ILLEGIBLE, UNTRANSCRIBED, Label
 from cfts_jax.arrays import Points
 
 # Labels are trusted to start at the text's top left unless another start makes the word this much slimmer.
@@ -17,7 +17,7 @@ def split_equally(label: Label) -> Label:
     text = " ".join(label.text.split())
     if text in ("", ILLEGIBLE) or len(label.polygon) < 4 or abs(geometry.signed_area(label.polygon)) < 4:
         return replace(label, text=ILLEGIBLE, characters=None)
-    if label.characters is not None:
+    if label.characters is not None or text == UNTRANSCRIBED:
         return label
     polygon = _with_even_corners(label.polygon)
     if geometry.signed_area(polygon) < 0:

@@ -39,11 +39,11 @@ class Cut:
     fit: np.ndarray
 
 
-def real_strip(chance: Chance, example: Example) -> Strip:
+def real_strip(chance: Chance, example: Example, most_words: int = 3) -> Strip:
     """A word, sometimes with the words that follow it on its line."""
     labels = example.sample.labels
-    run = [example.pick_word(chance)]
-    while len(run) < 3 and example.followers.get(run[-1], run[0]) not in run and chance.happens(0.7):
+    run = [example.pick_word(chance, example.readable)]
+    while len(run) < most_words and example.followers.get(run[-1], run[0]) not in run and chance.happens(0.7):
         run.append(example.followers[run[-1]])
     words = [geometry.rails_of(labels[index].polygon) for index in run]
     rails = words[0] if len(words) == 1 else _joined(words)
@@ -63,10 +63,10 @@ def real_strip(chance: Chance, example: Example) -> Strip:
     return Strip(pixels, text, centres[:, None] + (-slack, slack), cut.fit, example.source)
 
 
-def synthetic_strip(chance: Chance, materials: Materials, alphabet: str, hardness: float) -> Strip:
+def synthetic_strip(chance: Chance, materials: Materials, alphabet: str, hardness: float, most_words: int = 3) -> Strip:
     printed = chance.happens(PRINT_SHARE * hardness)
     font = materials.pick_plain_font(chance) if printed else materials.pick_font(chance)
-    words = chance.choice((1, 2, 3) if printed else (1, 1, 1, 2, 2, 3))
+    words = min(chance.choice((1, 2, 3) if printed else (1, 1, 1, 2, 2, 3)), most_words)
     text = typesetting.printable(font, invent_phrase(chance, materials.words, alphabet, words))
     if printed:
         block = typesetting.set_line(font, text, chance.uniform(-1, 2.5), chance.log_uniform(0.75, 1.4))

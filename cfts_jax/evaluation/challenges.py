@@ -1,4 +1,4 @@
-"""What the two ICDAR competitions ask, and what the paper scored in them."""
+"""What each benchmark asks: its protocol, its file format and its lexicons."""
 
 from dataclasses import dataclass
 
@@ -11,11 +11,8 @@ LEXICONS = ("strong", "weak", "generic")
 class Challenge:
     detection_protocol: str
     shape: Shape
-    reading_truth: str  # the folder of the end-to-end task's labels
-    lexicon_prefix: str
-    paper_side: int  # the longer side at which the paper reads this set
-    # Detection precision, recall and H-mean; then word spotting, and end-to-end, with each lexicon.
-    paper_row: tuple[float, ...]
+    reading_truth: str = ""  # the folder of the end-to-end task's labels
+    lexicon_prefix: str = ""
 
     def lexicon_file(self, lexicon: str, picture: str) -> str:
         return {
@@ -26,15 +23,8 @@ class Challenge:
 
 
 CHALLENGES = {
-    "icdar2015": Challenge(
-        "iou", "quad", "Challenge4_Test_Task4_GT", "ch4", 2880, (88.4, 77.1, 82.9, 74.3, 67.1, 54.6, 70.2, 63.4, 52.4)
-    ),
-    "icdar2013": Challenge(
-        "deteval",
-        "box",
-        "Challenge2_Test_Task4_GT",
-        "ch2",
-        1280,
-        (85.1, 83.4, 84.2, 83.9, 80.0, 69.1, 80.1, 76.4, 67.1),
-    ),
+    "icdar2015": Challenge("iou", "quad", "Challenge4_Test_Task4_GT", "ch4"),
+    "icdar2013": Challenge("deteval", "box", "Challenge2_Test_Task4_GT", "ch2"),
+    "born_digital": Challenge("deteval", "box", "Challenge1_Test_Task4_GT", "ch1"),
+    "msra_td500": Challenge("iou", "quad"),
 }

@@ -10,11 +10,11 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from cfts_jax import geometry
-from cfts_jax.annotation import Label
+from cfts_jax.annotation import Label, split_lines
 from cfts_jax.evaluation.tables import markdown
 from cfts_jax.scoring.protocols import Labelled
 from cfts_jax.scoring.tally import Overlaps
-from cfts_jax.scoring.word_f1 import fold, split_lines
+from cfts_jax.scoring.word_f1 import fold
 
 CAUSES = ("right", "misread", "merged", "split", "missed", "false")
 OVERLAP = 0.4  # of the smaller outline, for two to be the same text

@@ -1,33 +1,43 @@
 """One data set's results and scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from cfts_jax.annotation import Label
+from cfts_jax.annotation import Label, split_lines
+from cfts_jax.arrays import Rgb
+from cfts_jax.data.datasets import MSRA_TD500
 from cfts_jax.data.entries import DataSet, Entry
+from cfts_jax.decode.reading import Reading
 from cfts_jax.errors import InputError
 from cfts_jax.evaluation.challenges import CHALLENGES, LEXICONS, Challenge
+from cfts_jax.evaluation.published import Published, published_for
 from cfts_jax.formats import rrc
 from cfts_jax.formats.collections import picture_key, read_collection, write_submission
 from cfts_jax.formats.results import labels_of
 from cfts_jax.runtime.images import load_image
 from cfts_jax.scoring.protocols import Labelled, score
 from cfts_jax.scoring.tally import Tally
-from cfts_jax.scoring.word_f1 import split_lines
 from cfts_jax.spotter import Spotter, open_lexicon
 
 NO_LEXICON = "none"
-Results = dict[str, dict[str, list[Label]]]  # by lexicon, then by picture
+Read = tuple[str, Rgb, list[Reading]]  # a picture's key, its pixels, and what an engine made of them
+
+
+@dataclass(frozen=True)
+class Results:
+    boxes: Labelled
+    words: Mapping[str, Labelled]  # by lexicon
 
 
 @dataclass(frozen=True)
 class Evaluator:
     data_set: DataSet
     part: str
+    architecture: str = ""  # of the model, for the figures and settings of its paper
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -42,6 +52,14 @@ class Evaluator:
         official = self.part == "test" and not self.data_set.source.own
         return CHALLENGES.get(self.data_set.source.name) if official else None
 
+    @property
+    def published(self) -> Published:
+        return published_for(self.architecture, self.data_set.source.name) if self.challenge else Published()
+
+    @property
+    def transcribed(self) -> bool:
+        return self.data_set.source != MSRA_TD500
+
     @cached_property
     def detection_truths(self) -> Labelled:
         lines = self.data_set.source.has_lines
@@ -49,7 +67,11 @@ class Evaluator:
 
     @cached_property
     def reading_truths(self) -> Labelled:
-        if self.challenge and (folder := self.data_set.folder / self.challenge.reading_truth).is_dir():
+        if (
+            self.challenge
+            and self.transcribed
+            and (folder := self.data_set.folder / self.challenge.reading_truth).is_dir()
+        ):
             return {key: labels for key, labels in read_collection(folder).items() if key in self.entries}
         return self.detection_truths
 
@@ -57,17 +79,25 @@ class Evaluator:
         first = next(iter(self.entries))
         return bool(self.challenge and (self.data_set.folder / self.challenge.lexicon_file(name, first)).exists())
 
-    def read(self, spotter: Spotter, lexicons: Sequence[str], weighted: bool) -> Results:
-        """Reads each picture once, and then applies each lexicon: a competition's by its name, or a file."""
-        open_file = cache(partial(open_lexicon, weighted=weighted))
-        results: Results = {name: {} for name in (NO_LEXICON, *lexicons)}
+    def pictures(self) -> Iterator[tuple[str, Rgb]]:
         for key, entry in tqdm(self.entries.items(), self.data_set.source.name, leave=False, disable=None):
-            image = load_image(entry.image, self.data_set.source.own)
-            readings = spotter.engine.read(image)
-            for name, found in results.items():
+            yield key, load_image(entry.image, self.data_set.source.own)
+
+    def read(self, spotter: Spotter, lexicons: Sequence[str], weighted: bool) -> Results:
+        read = ((key, image, spotter.engine.read(image)) for key, image in self.pictures())
+        return self.assemble(spotter, read, lexicons, weighted)
+
+    def assemble(self, spotter: Spotter, read: Iterable[Read], lexicons: Sequence[str], weighted: bool) -> Results:
+        """Applies each lexicon to what was read: a competition's by its name, or a file."""
+        open_file = cache(partial(open_lexicon, weighted=weighted))
+        words: dict[str, dict[str, list[Label]]] = {name: {} for name in (NO_LEXICON, *lexicons)}
+        boxes = {}
+        for key, image, readings in read:
+            boxes[key] = labels_of(spotter.detections(readings, image))
+            for name, found in words.items():
                 lexicon = None if name == NO_LEXICON else open_file(self._lexicon_path(name, key))
                 found[key] = labels_of(spotter.assemble(readings, image, lexicon))
-        return results
+        return Results(boxes, words)
 
     def _lexicon_path(self, name: str, key: str) -> Path:
         if self.challenge and name in LEXICONS:
@@ -75,13 +105,12 @@ class Evaluator:
         return Path(name)
 
     def scores(self, results: Results) -> dict[str, Tally]:
-        plain = results[NO_LEXICON]
-        protocol = self.challenge.detection_protocol if self.challenge else "iou"
-        scores = {
-            "word-f1": score("word-f1", self.reading_truths, plain),
-            "detection": score(protocol, self.detection_truths, self._as_submitted(plain)),
-        }
-        for lexicon, found in results.items():
+        protocol = self.published.detection_protocol or (self.challenge.detection_protocol if self.challenge else "iou")
+        scores = {"detection": score(protocol, self.detection_truths, self._as_submitted(results.boxes))}
+        if not self.transcribed:
+            return scores
+        scores["word-f1"] = score("word-f1", self.reading_truths, results.words[NO_LEXICON])
+        for lexicon, found in results.words.items():
             submitted = self._as_submitted(found)
             for protocol in ("word-spotting", "end-to-end"):
                 scores[f"{protocol}/{lexicon}"] = score(protocol, self.reading_truths, submitted)
@@ -99,6 +128,6 @@ class Evaluator:
 
     def write_zips(self, results: Results, folder: Path) -> None:
         name, shape = self.data_set.source.name, self.challenge.shape if self.challenge else "quad"
-        write_submission(folder / f"{name}_detection.zip", results[NO_LEXICON], shape, with_text=False)
-        for lexicon, found in results.items():
+        write_submission(folder / f"{name}_detection.zip", results.boxes, shape, with_text=False)
+        for lexicon, found in results.words.items() if self.transcribed else ():
             write_submission(folder / f"{name}_words_{Path(lexicon).stem}.zip", found, shape, with_text=True)

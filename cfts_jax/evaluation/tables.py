@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from cfts_jax.evaluation.challenges import LEXICONS, Challenge
+from cfts_jax.evaluation.challenges import LEXICONS
+from cfts_jax.evaluation.published import Row
 from cfts_jax.scoring.tally import Tally
 
 
@@ -13,19 +14,26 @@ def markdown(rows: Sequence[Sequence[object]]) -> str:
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
 
 
-def paper_table(name: str, scores: Mapping[str, Tally], challenge: Challenge | None) -> str:
-    """In the form of the paper's tables 1 and 2, with word F1 added."""
-    lexicons = [key.partition("/")[2] for key in scores if key.startswith("end-to-end/")]
-    protocols = {"word-spotting": "Spotting", "end-to-end": "End-to-end"}
-    columns = [(protocol, lexicon) for protocol in protocols for lexicon in lexicons]
-    header = ["", "Det. P", "Det. R", "Det. H", *(f"{protocols[p]} {lexicon}" for p, lexicon in columns), "Word F1"]
-    detection = scores["detection"]
-    fractions = [detection.precision, detection.recall, detection.hmean]
-    fractions += [scores[f"{protocol}/{lexicon}"].hmean for protocol, lexicon in columns] + [scores["word-f1"].hmean]
-    rows: list[Sequence[object]] = [header, [name, *(100.0 * fraction for fraction in fractions)]]
-    if challenge:
-        published = dict(
-            zip([(p, lexicon) for p in protocols for lexicon in LEXICONS], challenge.paper_row[3:], strict=True)
-        )
-        rows.append(["the paper", *challenge.paper_row[:3], *(published.get(column, "") for column in columns), ""])
+def paper_table(name: str, scores: Mapping[str, Tally], published: Sequence[Row]) -> str:
+    """In the form of the papers' tables, with word F1 added."""
+    titles = {"word-spotting": "Spotting", "end-to-end": "End-to-end"}
+    columns = {
+        key: f"{title} {key.partition('/')[2]}"
+        for protocol, title in titles.items()
+        for key in scores
+        if key.startswith(protocol)
+    }
+    columns |= {"word-f1": "Word F1"} if "word-f1" in scores else {}
+    fractions = [*scores["detection"].as_fractions().values(), *(scores[key].hmean for key in columns)]
+    rows: list[Sequence[object]] = [
+        ["", "Det. P", "Det. R", "Det. H", *columns.values()],
+        [name, *(100.0 * each for each in fractions)],
+    ]
+    for row in published:
+        figures = {
+            f"{protocol}/{lexicon}": figure
+            for protocol, three in zip(titles, (row.word_spotting, row.end_to_end), strict=True)
+            for lexicon, figure in zip(LEXICONS, three, strict=False)
+        }
+        rows.append([row.name, *row.detection, *(figures.get(key, "") for key in columns)])
     return markdown(rows)

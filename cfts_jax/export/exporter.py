@@ -33,6 +33,8 @@ TOLERANCES = {"float": 1e-3, "int8": 0.15}
 # The finder's logits mean nothing more past this, and its shape channels need the resolution.
 INT8_RANGES = {"find": 4.0}
 ROW_NETWORKS = ("read", "classify")  # their inputs have a height of their own
+FIXED_NETWORKS = ("recognise",)  # and these a whole shape
+TRACED_SIZE = (320, 448)
 CALIBRATION_SIDE = 1024
 
 
@@ -90,7 +92,8 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     limit = INT8_RANGES.get(name) if quantise else None
     if target.format == "onnx":
         # Traced at another size than it is checked at, so that a baked-in size cannot pass.
-        graph = to_onnx(function, (1, min(pixels.shape[1], 64), 448, pixels.shape[3]))
+        traced = (1, min(pixels.shape[1], TRACED_SIZE[0]), TRACED_SIZE[1], pixels.shape[3])
+        graph = to_onnx(function, pixels.shape, any_size=False) if name in FIXED_NETWORKS else to_onnx(function, traced)
         graph = quantised(graph, inputs, limit) if quantise else graph
         if takes_pixels:
             take_bytes(graph)
@@ -99,9 +102,7 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
         onnx.save(graph, file := folder / f"{name}.onnx")
         outputs = OnnxBackend({name: file}).run(name, pixels)
     else:
-        height, width = (pixels.shape[1], target.size[1]) if name in ROW_NETWORKS else target.size
-        pixels = pixels[:, :height, :width]
-        pixels = np.pad(pixels, ((0, 0), (0, height - pixels.shape[1]), (0, width - pixels.shape[2]), (0, 0)), "edge")
+        pixels = pixels if name in FIXED_NETWORKS else _at_size(pixels, name, target.size)
         file, outputs = _export_fixed(function, np.asarray(normalise(pixels)), folder / name, target.format)
     expected = np.asarray(function(normalise(pixels)))
     expected = expected.clip(-limit, limit) if limit else expected
@@ -109,6 +110,12 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     if not error < TOLERANCES["int8" if quantise else "float"]:
         raise InputError(f"{model.folder}: exported, {name} strays from JAX by {error:.2%} of its outputs' spread")
     return Check(file.name, error)
+
+
+def _at_size(pixels: np.ndarray, name: str, size: tuple[int, int]) -> np.ndarray:
+    height, width = (pixels.shape[1], size[1]) if name in ROW_NETWORKS else size
+    pixels = pixels[:, :height, :width]
+    return np.pad(pixels, ((0, 0), (0, height - pixels.shape[1]), (0, width - pixels.shape[2]), (0, 0)), "edge")
 
 
 def _export_fixed(function: Callable[[Any], Any], inputs: np.ndarray, stem: Path, kind: str) -> tuple[Path, np.ndarray]:

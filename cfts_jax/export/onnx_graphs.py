@@ -17,7 +17,7 @@ OPSET = 17
 SIZE_FREE = {"Add", "AveragePool", "Concat", "Conv", "MaxPool", "Mul", "Relu", "Resize", "Slice", "Transpose"}
 
 
-def to_onnx(function: Callable[[Any], Any], shape: tuple[int, ...]) -> onnx.ModelProto:
+def to_onnx(function: Callable[[Any], Any], shape: tuple[int, ...], any_size: bool = True) -> onnx.ModelProto:
     """tf2onnx cannot read jax2tf's output, so the graph goes by way of LiteRT."""
     litert = to_litert(function, shape)
     import tf2onnx  # after TensorFlow has been set up
@@ -25,8 +25,9 @@ def to_onnx(function: Callable[[Any], Any], shape: tuple[int, ...]) -> onnx.Mode
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         (file := Path(folder, "network.tflite")).write_bytes(litert)
         model, _ = tf2onnx.convert.from_tflite(str(file), opset=OPSET)
-    _open_slices(model)
-    _free_sizes(model.graph)
+    if any_size:
+        _open_slices(model)
+        _free_sizes(model.graph)
     _shorten_names(model.graph)
     model.graph.doc_string = ""  # tf2onnx puts the temporary path there
     return model
@@ -57,13 +58,28 @@ def _free_sizes(graph: onnx.GraphProto) -> None:
         elif node.op_type == "Reshape" and node.input[0] == graph.input[0].name:
             # tf2onnx moves a single channel to the front with a reshape.
             node.CopyFrom(helper.make_node("Transpose", node.input[:1], node.output, perm=(0, 3, 1, 2)))
+    listings = _open_listings(graph)
     drop_unused(graph)
-    if baked := {node.op_type for node in graph.node} - SIZE_FREE:
+    if baked := {node.op_type for node in graph.node if node.name not in listings} - SIZE_FREE:
         raise NotImplementedError(f"these operators may bake in the traced size: {', '.join(sorted(baked))}")
     del graph.value_info[:]
     for value, names in ((graph.input[0], ("height", "width")), (graph.output[0], ("rows", "columns"))):
         for dimension, name in zip(value.type.tensor_type.shape.dim[1:3], names, strict=True):
             dimension.dim_param = name
+
+
+def _open_listings(graph: onnx.GraphProto) -> set[str]:
+    """Lets each reshape of a map into one row take any number of cells, and returns their names."""
+    constants = {each.name: each for each in graph.initializer}
+    names: set[str] = set()
+    for node in graph.node:
+        if node.op_type == "Reshape" and node.input[1] in constants:
+            *leading, _, channels = numpy_helper.to_array(constants[node.input[1]]).tolist()
+            if leading == [1, 1]:
+                node.input[1] = f"listing{len(names)}"
+                graph.initializer.append(numpy_helper.from_array(np.array([1, 1, -1, channels]), node.input[1]))
+                names.add(node.name)
+    return names
 
 
 def drop_unused(graph: onnx.GraphProto) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from cfts_jax.annotation import Label
 from cfts_jax.errors import InputError, blame
 from cfts_jax.files import replacing
-from cfts_jax.formats import rrc
+from cfts_jax.formats import msra, rrc
 from cfts_jax.formats.json_labels import read_json_lines
 from cfts_jax.formats.text import File
 
@@ -16,7 +16,7 @@ from cfts_jax.formats.text import File
 def picture_key(name: str) -> str:
     """What a picture, its truth file and its result file have in common: "7" for img_7.jpg and gt_img_7.txt."""
     name = PurePosixPath(name.replace("\\", "/")).name
-    name = re.sub(r"(?i)(\.(jpe?g|png|gif|bmp|tiff?|webp))?(\.txt|\.csv)?$", "", name, count=1)
+    name = re.sub(r"(?i)(\.(jpe?g|png|gif|bmp|tiff?|webp|p[pg]m|hei[cf]))?(\.(txt|csv|gt))?$", "", name, count=1)
     return re.sub(r"^(gt_|res_)?(img_)?", "", name)
 
 
@@ -32,16 +32,19 @@ def read_collection(path: Path) -> dict[str, list[Label]]:
 
 def _entries(path: Path) -> Iterator[tuple[str, list[Label]]]:
     if path.is_dir():
-        yield from _rrc_entries(path, list(path.iterdir()))
+        yield from _file_entries(path, list(path.iterdir()))
     elif path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
-            yield from _rrc_entries(path, [zipfile.Path(archive, name) for name in archive.namelist()])
+            yield from _file_entries(path, [zipfile.Path(archive, name) for name in archive.namelist()])
     else:
         yield from read_json_lines(path)
 
 
-def _rrc_entries(path: Path, files: Sequence[File]) -> Iterator[tuple[str, list[Label]]]:
-    files = [file for file in files if file.suffix.lower() in (".txt", ".csv") and not file.name.startswith(".")]
+def _file_entries(path: Path, files: Sequence[File]) -> Iterator[tuple[str, list[Label]]]:
+    files = [file for file in files if not file.name.startswith(".")]
+    if turned := [file for file in files if file.suffix.lower() == msra.SUFFIX]:
+        return ((file.name, msra.read_labels(file)) for file in turned)
+    files = [file for file in files if file.suffix.lower() in (".txt", ".csv")]
     if not files:
         raise InputError(f"{path}: holds no .txt files")
     shape = rrc.guess_shape(files)

@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal
 
-import cv2
 import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import ILLEGIBLE, Label
-from cfts_jax.arrays import Points
 from cfts_jax.errors import InputError, ManyErrors
 from cfts_jax.formats.text import File, numbered_lines
 
@@ -89,15 +87,10 @@ def format_line(label: Label, shape: Shape, with_text: bool) -> str:
     if shape == "box":
         corners = np.array([label.polygon.min(0), label.polygon.max(0)])
     else:
-        corners = np.rint(label.polygon if len(label.polygon) == 4 else _enclosing_quad(label.polygon))
+        corners = np.rint(geometry.enclosing_quad(label.polygon))
         corners = corners[::-1] if geometry.signed_area(corners) < 0 else corners
     fields = [str(round(value)) for value in corners.ravel().tolist()]
     return ",".join([*fields, _quote(label.text)] if with_text else fields)
-
-
-def _enclosing_quad(polygon: Points) -> Points:
-    quad = cv2.boxPoints(cv2.minAreaRect(polygon.astype(np.float32)))
-    return np.roll(quad, -int(geometry.norm(quad - polygon[0]).argmin()), 0)
 
 
 def _quote(text: str) -> str:

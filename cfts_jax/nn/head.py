@@ -7,19 +7,18 @@ from jaxtyping import Array, Float, Int
 from cfts_jax.nn.convolution import Features, convolve
 
 
+def gather(features: Features, points: Int[Array, "batch points xy"]) -> Float[Array, "batch 1 points channels"]:
+    """The cells at those points, as one row."""
+    return features[jnp.arange(len(features))[:, None], points[..., 1], points[..., 0]][:, None]
+
+
 class PointwiseHead(nn.Module):
     """One linear map of each cell's features. Its outputs are float32, whatever the features are."""
 
     outputs: int
 
     @nn.compact
-    def __call__(
-        self, features: Features, points: Int[Array, "batch points xy"] | None = None
-    ) -> Float[Array, "batch *cells outputs"]:
-        """At the given cells alone, by a gather and a product; without points, at every cell."""
+    def __call__(self, features: Features) -> Float[Array, "batch rows columns outputs"]:
         kernel = self.param("kernel", nn.initializers.normal(0.02), (features.shape[-1], self.outputs))
         bias = self.param("bias", nn.initializers.zeros, (self.outputs,))
-        if points is None:
-            return convolve(features.astype(jnp.float32), kernel[None, None], (1, 1), "SAME") + bias
-        batch = jnp.arange(len(features))[:, None]
-        return features[batch, points[..., 1], points[..., 0]] @ kernel + bias
+        return convolve(features.astype(jnp.float32), kernel[None, None], (1, 1), "SAME") + bias

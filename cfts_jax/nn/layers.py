@@ -1,4 +1,4 @@
-"""The convolution unit that every network here is built from."""
+"""The convolution units that every network here is built from."""
 
 from typing import Any
 
@@ -27,6 +27,7 @@ class ConvUnit(nn.Module):
     strides: tuple[int, int] = (1, 1)
     padding: str = "SAME"
     residual: bool = False
+    linear: bool = False  # without the ReLU
 
     @nn.compact
     def __call__(self, inputs: Features, train: bool) -> Features:
@@ -35,7 +36,24 @@ class ConvUnit(nn.Module):
         # A residual branch starts small, so that a deep stack starts near the identity.
         scale = nn.initializers.constant(0.3 if self.residual else 1.0)
         x = nn.BatchNorm(not train, momentum=0.95, scale_init=scale, dtype=inputs.dtype)(x)
-        return nn.relu(x + inputs if self.residual else x)
+        return x if self.linear else nn.relu(x + inputs if self.residual else x)
+
+
+class Convolution(nn.Module):
+    """With a bias, and nothing after it. The default `gain` on its first weights' variance suits a ReLU."""
+
+    width: int
+    kernel: tuple[int, int] = (3, 3)
+    strides: tuple[int, int] = (1, 1)
+    padding: str = "SAME"
+    gain: float = 2.0
+
+    @nn.compact
+    def __call__(self, x: Features) -> Features:
+        initialiser = nn.initializers.variance_scaling(self.gain, "fan_in", "uniform")
+        kernel = self.param("kernel", initialiser, (*self.kernel, x.shape[-1], self.width))
+        bias = self.param("bias", nn.initializers.zeros, (self.width,))
+        return convolve(x, kernel.astype(x.dtype), self.strides, self.padding) + bias.astype(x.dtype)
 
 
 def compute_dtype() -> DTypeLike:

@@ -6,7 +6,7 @@ import flax.linen as nn
 import jax.numpy as jnp
 from jaxtyping import Array, Float, Int
 
-from cfts_jax.nn.head import PointwiseHead
+from cfts_jax.nn.head import PointwiseHead, gather
 from cfts_jax.nn.layers import ConvUnit, Features
 from cfts_jax.nn.pelee import PeleeNet
 from cfts_jax.nn.unet import UNetDecoder
@@ -27,13 +27,14 @@ class PaperNetwork(nn.Module):
         self.map_features, self.map_head = ConvUnit(32), PointwiseHead(2)
         self.character_features, self.head = ConvUnit(self.feature_channels, (1, 1)), PointwiseHead(self.classes)
 
-    def _maps_and_features(self, pictures: Features, train: bool) -> tuple[Features, Features]:
+    def _maps_and_trunk(self, pictures: Features, train: bool) -> tuple[Features, Features]:
         x = self.decoder(self.encoder(pictures, train), train)
-        return self.map_head(self.map_features(x, train)), self.character_features(x, train)
+        return self.map_head(self.map_features(x, train)), x
 
     def spot(self, pictures: Features) -> Features:
         """Region, affinity and then the character features, at stride 4."""
-        return jnp.concatenate(self._maps_and_features(pictures, train=False), -1)
+        maps, x = self._maps_and_trunk(pictures, train=False)
+        return jnp.concatenate([maps, self.character_features(x, train=False)], -1)
 
     def classify(self, gathered: Float[Array, "batch 1 points channels"]) -> Float[Array, "batch 1 points classes"]:
         """The head alone, on the features that a caller has gathered from `spot`."""
@@ -42,5 +43,6 @@ class PaperNetwork(nn.Module):
     def __call__(
         self, pictures: Features, points: Int[Array, "batch points xy"], train: bool = False
     ) -> tuple[Float[Array, "batch rows columns 2"], Float[Array, "batch points classes"]]:
-        maps, features = self._maps_and_features(pictures, train)
-        return maps, self.head(features, points)
+        maps, x = self._maps_and_trunk(pictures, train)
+        # The features are point-wise too, so training makes them only where they are classified.
+        return maps, self.head(self.character_features(gather(x, points), train))[:, 0]

@@ -9,11 +9,16 @@ from flax.traverse_util import flatten_dict, unflatten_dict
 
 from cfts_jax.nn.fast import FastNetwork
 from cfts_jax.nn.paper import PaperNetwork
+from cfts_jax.nn.pelee_text import PeleeTextNetwork
 from cfts_jax.settings import with_changes
 
 Variables = dict[str, Any]
 
-NETWORKS: dict[str, Callable[[int], nn.Module]] = {"fast": FastNetwork, "paper": PaperNetwork}
+NETWORKS: dict[str, Callable[[int], nn.Module]] = {
+    "fast": FastNetwork,
+    "paper": PaperNetwork,
+    "pelee-text": PeleeTextNetwork,
+}
 
 
 def build_network(architecture: str, config: Mapping[str, Any], alphabet: str) -> Any:

@@ -3,7 +3,6 @@
 import io
 import os
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
@@ -35,10 +34,6 @@ def images_in(folder: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> list[
     return sorted(
         file for file in folder.glob("*") if file.suffix.lower() in suffixes and not file.name.startswith(".")
     )
-
-
-def expand_folders(paths: Iterable[Path]) -> list[Path]:
-    return [file for path in paths for file in (images_in(path) if path.is_dir() else [path])]
 
 
 def encode_image(image: np.ndarray, image_format: str, **options: Any) -> bytes:

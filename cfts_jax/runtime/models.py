@@ -53,6 +53,11 @@ def open_model(name: ModelName) -> Model:
                 if (version := fields.pop("format_version")) != FORMAT_VERSION:
                     raise InputError(f"{file}: model format {version} needs a newer cfts-jax")
                 return Model(folder, Description(**fields))
+    if name == "pelee-text":
+        raise InputError(
+            "pelee-text: its weights are too large to ship. Make them with `cfts train --preset pelee-text "
+            "--workdir DIR --data FOLDER` (see docs/pelee-text.md), and give DIR as the model"
+        )
     raise InputError(f"{name}: not a model folder, a work directory with a save, or one of: {', '.join(shipped)}")
 
 

@@ -35,11 +35,12 @@ class Settings:
 class OneLook:
     NETWORKS = ("spot", "classify")
     SETTINGS = Settings
+    DETECTS_ALONE = False
 
     def __init__(self, backend: Backend, model: Model, settings: Settings) -> None:
         self._backend, self._alphabet, self.settings = backend, model.description.alphabet, settings
 
-    def _run(self, image: Rgb, scale: float | None = None) -> tuple[Any, np.ndarray, np.ndarray]:
+    def run(self, image: Rgb, scale: float | None = None) -> tuple[Any, np.ndarray, np.ndarray]:
         """The outputs, the two maps, and the size of a map cell in the picture."""
         view = rescaled(image, scale or self.settings.longer_side / max(image.shape[:2]))
         outputs = self._backend.run("spot", padded(view, (MULTIPLE, MULTIPLE))[None])
@@ -47,12 +48,12 @@ class OneLook:
         return outputs, np.moveaxis(maps, 2, 0).copy(), STRIDE * np.divide(image.shape[1::-1], view.shape[1::-1])
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
-        return self._run(image)[1].clip(0, 1)
+        return self.run(image)[1].clip(0, 1)
 
     def read(self, image: Rgb) -> list[Reading]:
-        return self._decode(*self._run(image))
+        return self.decode(*self.run(image))
 
-    def _decode(self, outputs: Any, maps: np.ndarray, cell: np.ndarray) -> list[Reading]:
+    def decode(self, outputs: Any, maps: np.ndarray, cell: np.ndarray) -> list[Reading]:
         settings, (region, affinity) = self.settings, maps
         boxes = assemble_boxes(region, affinity, settings.low_text, settings.link_threshold, settings.text_threshold)
         spotted = [self.spot(region, box) for box in boxes]
@@ -73,7 +74,7 @@ class OneLook:
         """The crop is set on a canvas, at a size that the network knows well."""
         scale = min(CROP_HEIGHT / image.shape[0], CROP_CANVAS / image.shape[1])
         canvas = padded(rescaled(image, scale), (2 * MULTIPLE, CROP_CANVAS))
-        readings = self._decode(*self._run(canvas, 1))
+        readings = self.decode(*self.run(canvas, 1))
         return [replace(each, rails=each.rails / scale, points=each.points / scale) for each in readings]
 
     def spot(self, region: Map, box: Box) -> Points:

@@ -39,6 +39,7 @@ class Settings:
 class TwoLooks:
     NETWORKS = ("find", "read")
     SETTINGS = Settings
+    DETECTS_ALONE = False
 
     def __init__(self, backend: Backend, model: Model, settings: Settings) -> None:
         self._backend, self.settings = backend, settings

@@ -39,7 +39,7 @@ def _tally(truths: Sequence[Label], detections: Sequence[Label], right: Callable
     overlaps = Overlaps(truths, detections)
     cared = np.array([truth.legible for truth in truths], bool)
     counted = ~(overlaps.share_of(overlaps.detection_areas)[~cared] > 0.5).any(0)
-    fits = overlaps.share_of(overlaps.truth_areas + overlaps.detection_areas - overlaps.shared) > 0.5
+    fits = overlaps.over_union() > 0.5
     free, hits = counted.copy(), 0
     for row in np.flatnonzero(cared).tolist():
         # The first box that fits is used up, even if its text is wrong.

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from cfts_jax.annotation import Label
 from cfts_jax.scoring import iou
-from cfts_jax.scoring.deteval import deteval
+from cfts_jax.scoring.deteval import deteval, icdar2013
+from cfts_jax.scoring.msra import msra
 from cfts_jax.scoring.tally import Tally
 from cfts_jax.scoring.word_f1 import word_f1
 
@@ -13,6 +14,8 @@ Labelled = Mapping[str, Sequence[Label]]
 PROTOCOLS: dict[str, Callable[[Sequence[Label], Sequence[Label]], Tally]] = {
     "iou": iou.detection,
     "deteval": deteval,
+    "icdar2013": icdar2013,
+    "msra": msra,
     "end-to-end": iou.end_to_end,
     "word-spotting": iou.word_spotting,
     "word-f1": word_f1,

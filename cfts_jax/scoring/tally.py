@@ -56,6 +56,9 @@ class Overlaps:
     def share_of(self, areas: np.ndarray) -> np.ndarray:
         return np.divide(self.shared, areas, out=np.zeros_like(self.shared), where=areas > 0)
 
+    def over_union(self) -> np.ndarray:
+        return self.share_of(self.truth_areas + self.detection_areas - self.shared)
+
 
 def _shapes(labels: Sequence[Label]) -> np.ndarray:
     shapes = [(shapely.Polygon if len(label.polygon) > 2 else shapely.MultiPoint)(label.polygon) for label in labels]

@@ -1,12 +1,10 @@
 """Word F1: are the words right? It asks only that boxes touch, so engines with other box conventions compare fairly."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from cfts_jax import geometry
-from cfts_jax.annotation import Label
+from cfts_jax.annotation import Label, split_lines
 from cfts_jax.scoring.tally import Overlaps, Tally
 
 LEAST_LENGTH = 3
@@ -29,19 +27,3 @@ def word_f1(truths: Sequence[Label], detections: Sequence[Label]) -> Tally:
         right += len(matches) > 0
         wrong += not len(matches) and not excused[column]
     return Tally(right, int(cared.sum()), right, right + wrong)
-
-
-def split_lines(lines: Sequence[Label]) -> list[Label]:
-    return [word for line in lines for word in _split_line(line)]
-
-
-def _split_line(line: Label) -> Iterator[Label]:
-    """Shares a line's box out among its words, in proportion to the characters."""
-    words = list(re.finditer(r"\S+", line.text))
-    if len(words) < 2 or len(line.polygon) < 4:
-        yield from (Label(word[0], line.polygon) for word in words)
-        return
-    rails = geometry.rails_of(line.polygon)
-    pitch = geometry.distances_along(rails)[-1] / len(line.text)
-    for word in words:
-        yield Label(word[0], geometry.polygon_of(geometry.section(rails, word.start() * pitch, word.end() * pitch)))

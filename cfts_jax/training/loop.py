@@ -27,8 +27,10 @@ from cfts_jax.training import workdir
 from cfts_jax.training.monitor import Monitor
 from cfts_jax.training.plan import Plan, Request, initial_weights, make_plan
 from cfts_jax.training.presets import Stage
+from cfts_jax.training.schedule import schedule
 from cfts_jax.training.self_labelling import self_label
-from cfts_jax.training.step import Metrics, State, build_step, initial_state, schedule
+from cfts_jax.training.step import Metrics, State, build_step, initial_state
+from cfts_jax.training.tasks import Relabelling
 from cfts_jax.training.validation import validate
 
 WEIGHTS = ("params", "batch_stats")
@@ -46,9 +48,9 @@ def train(request: Request) -> None:
         with Monitor(request.workdir) as monitor:
             monitor.say(f"Training {plan.preset.name} on {jax.device_count()} x {jax.devices()[0].device_kind}, with")
             monitor.say(describe(pack))
-            for name, value in plan.preset.on_cpu.items():
-                if jax.default_backend() == "cpu" and name not in request.changes:
-                    monitor.say(f"Without an accelerator, {name} is {value}; --set changes it")
+            lighter = [f"{name}={value}" for name, value in plan.preset.on_cpu.items() if name not in request.changes]
+            if lighter and jax.default_backend() == "cpu":
+                monitor.say(f"Without an accelerator, and unless --set says otherwise: {', '.join(lighter)}")
             Run(plan, pack, monitor).run()
 
 
@@ -86,14 +88,15 @@ class Run:
 
     def _restored_or_new(self) -> tuple[State, workdir.Position]:
         preset, seed = self.preset, self.request.seed
-        batch = make_batch(preset.stages[0].task.recipe, Corpus(self.pack), preset.alphabet, seed, 0, 0)
+        corpus, tasks = Corpus(self.pack), {stage.task.part: stage.task for stage in preset.stages}.values()
+        batches = {task: make_batch(task.recipe, corpus, preset.alphabet, seed, 0, 0) for task in tasks}
         everywhere = NamedSharding(self.mesh, PartitionSpec())
-        shapes = jax.eval_shape(lambda: initial_state(self.network, preset, batch, seed))
+        shapes = jax.eval_shape(lambda: initial_state(self.network, preset, batches, seed))
         placed = jax.tree.map(lambda each: jax.ShapeDtypeStruct(each.shape, each.dtype, sharding=everywhere), shapes)
         if restored := self.checkpoints.restore(placed):
             self.monitor.say(f"Resuming from step {restored[1].step:,}")
             return restored
-        state = jax.device_get(initial_state(self.network, preset, batch, seed))
+        state = jax.device_get(initial_state(self.network, preset, batches, seed))
         if self.plan.initial:
             state |= initial_weights(self.plan.initial, {name: state[name] for name in WEIGHTS})
         return jax.device_put(state, everywhere), workdir.Position()
@@ -114,6 +117,7 @@ class Run:
 
     def _train_stage(self, index: int, stage: Stage) -> None:
         step = self.step_for(stage.task)
+        self.monitor.begin_stage()
         self_labels = self._self_labels(index, stage) if stage.self_labelled and self.preset.self_labelling else None
         # On a CPU the step needs the cores more than the feeder does.
         workers = self.request.workers or max(1, usable_cores() // (4 if jax.default_backend() == "cpu" else 1))
@@ -122,7 +126,7 @@ class Run:
         pending: Metrics = {}
         with Feeder(self.pack.path, self.preset.alphabet, self.request.seed, workers, self_labels) as feeder:
             for batch, waited in _timed(feeder.batches(stage.task.recipe, self.position.step, parts)):
-                rate = schedule(self.position.step, self.plan.progress(self.position))
+                rate = schedule(self.preset, index, self.position.step, self.plan.progress(self.position))
                 self.state, metrics = step(self.state, self._sharded(batch), rate)
                 # The step before is checked while this one runs.
                 self._record(pending, waited)
@@ -177,6 +181,7 @@ class Run:
         file = self.request.workdir / f"self_labels_{index}.json"
         if self.leads and not file.exists():
             self._save()
+            assert isinstance(stage.task, Relabelling)
             labeller = stage.task.labeller(open_model(self.request.workdir))
             self_label(labeller, self.pack, file)
             self.monitor.self_labelling(self.position.step, labeller.figures())

@@ -39,6 +39,9 @@ class Monitor:
         if self._leads:
             tqdm.write(message, sys.stderr)
 
+    def begin_stage(self) -> None:
+        self._window, self._seen = [], 0
+
     def step(self, step: int, progress: float, metrics: dict[str, float], waited: float) -> None:
         now, progress = time.monotonic(), min(progress, 1)
         if self._bar is None:

@@ -15,7 +15,7 @@ from cfts_jax.runtime.models import Description, Model, open_model
 from cfts_jax.settings import with_changes
 from cfts_jax.spotter import ENGINES
 from cfts_jax.training.presets import PRESETS, Preset, customised
-from cfts_jax.training.workdir import Position, stored_config
+from cfts_jax.training.workdir import Position, has_begun, stored_config
 
 FINE_TUNING_STEPS = 1500
 FINE_TUNING_RATE = 0.25  # of the preset's
@@ -76,6 +76,8 @@ class Plan:
         """Adds to the alphabet the characters of the user's own labels."""
         own = [record.number for record in pack.records if pack.sources[record.source].own]
         written = {c for number in own for label in pack.labels(number) if label.legible for c in label.text}
+        if self.preset.alphabet.islower():  # a caseless model stays so
+            written = {character.lower()[0] for character in written}
         alphabet = self.preset.alphabet + "".join(sorted(written - set(self.preset.alphabet) - {" "}))
         return replace(self, preset=replace(self.preset, alphabet=alphabet))
 
@@ -89,6 +91,8 @@ def make_plan(request: Request) -> Plan:
     if name not in PRESETS:
         raise InputError(f"there is no preset {name}; there are {', '.join(PRESETS)}")
     preset = PRESETS[name]
+    if stored and has_begun(request.workdir) and stored["preset"]["name"] == name:
+        preset = replace(preset, on_cpu=stored["preset"]["on_cpu"])  # a run keeps those that it began with
     if initial:
         known = initial.description
         if known.architecture != preset.architecture:
@@ -97,8 +101,8 @@ def make_plan(request: Request) -> Plan:
         preset = replace(
             preset, self_labelling=False, steps=FINE_TUNING_STEPS, learning_rate=FINE_TUNING_RATE * preset.learning_rate
         )
-    changes = {**(preset.on_cpu if jax.default_backend() == "cpu" else {}), **request.changes}
-    preset = customised(replace(preset, steps=request.steps or preset.steps), changes)
+    preset = customised(preset, preset.on_cpu if jax.default_backend() == "cpu" else {})
+    preset = customised(replace(preset, steps=request.steps or preset.steps), request.changes)
     devices = jax.device_count()
     parts = request.parts or devices * (1 if jax.default_backend() == "cpu" else preset.accelerator_parts)
     if parts % devices:

@@ -1,6 +1,6 @@
-"""The optimiser, its schedule and the jitted step."""
+"""The optimiser and the jitted step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import flax.linen as nn
@@ -16,24 +16,22 @@ from cfts_jax.training.tasks import Task
 State = dict[str, Any]  # params, batch_stats and optimiser
 Metrics = dict[str, Array]
 
-WARM_UP_STEPS = 100
-DECAY_SHARE = 0.7
-
-
-def schedule(step: int, progress: float) -> float:
-    """The share of the peak learning rate: a warm-up, a plateau, then a straight line to zero."""
-    return min((step + 1) / WARM_UP_STEPS, 1.0, max(1 - progress, 0) / DECAY_SHARE)
+MOMENTUM = 0.9
 
 
 def build_optimiser(preset: Preset) -> optax.GradientTransformation:
     """At the peak learning rate. The step scales its updates by the schedule, which may follow the clock."""
     if preset.optimiser == "adam":
         return optax.adam(preset.learning_rate)
+    if preset.optimiser == "sgd":
+        return optax.chain(optax.add_decayed_weights(preset.weight_decay), optax.sgd(preset.learning_rate, MOMENTUM))
 
     def matrices(params: Any) -> Any:
         # Convolution kernels are orthogonalised as matrices; heads, scales and biases take Adam.
         kernel = optax.contrib.MuonDimensionNumbers((0, 1, 2), 3)
-        return jax.tree.map(lambda value: kernel if value.ndim == 4 else None, params)
+        return jax.tree.map_with_path(
+            lambda path, value: kernel if value.ndim == 4 and "head" not in path[-2].key else None, params
+        )
 
     return optax.contrib.muon(
         preset.learning_rate,
@@ -47,14 +45,20 @@ def network_inputs(task: Task, batch: dict[str, Array]) -> list[Array]:
     return [normalise(x, compute_dtype()) for x in task.inputs(batch)]
 
 
-def initial_state(network: nn.Module, preset: Preset, batch: dict[str, Any], seed: int) -> State:
-    @jax.jit
-    def initialise(batch: dict[str, Array]) -> State:
-        key = jax.random.key(seed, impl="rbg")  # compiles several times faster than the default
-        variables = network.init(key, *network_inputs(preset.stages[0].task, batch))
-        return {**variables, "optimiser": build_optimiser(preset).init(variables["params"])}
+def initial_state(network: nn.Module, preset: Preset, batches: Mapping[Task, Any], seed: int) -> State:
+    """`batches` has one for a task of each part of the network. Each part has an optimiser of its own."""
 
-    return initialise(batch)
+    @jax.jit
+    def initialise(arrays: list[dict[str, Array]]) -> State:
+        key = jax.random.key(seed, impl="rbg")  # compiles several times faster than the default
+        state: State = {}
+        for task, batch in zip(batches, arrays, strict=True):
+            variables = network.init(key, *network_inputs(task, batch), train=False, method=_method(task))
+            own = _part_of(variables, task)
+            state = _with_part(state, task, own | {"optimiser": build_optimiser(preset).init(own["params"])})
+        return state
+
+    return initialise(list(batches.values()))
 
 
 def build_step(network: nn.Module, preset: Preset, task: Task) -> Callable[[State, Any, float], tuple[State, Metrics]]:
@@ -62,18 +66,35 @@ def build_step(network: nn.Module, preset: Preset, task: Task) -> Callable[[Stat
     optimiser = build_optimiser(preset)
 
     def step(state: State, batch: dict[str, Array], rate: float) -> tuple[State, Metrics]:
-        def loss(params: Any) -> tuple[Array, tuple[Metrics, Any]]:
-            variables = {"params": params, "batch_stats": state["batch_stats"]}
-            outputs, updated = network.apply(variables, *network_inputs(task, batch), train=True, mutable="batch_stats")
-            losses = task.losses(outputs, batch, preset.alphabet)
-            return jnp.stack(list(losses.values())).sum(), (losses, updated)
+        own = _part_of(state, task)
 
-        (total, (losses, updated)), gradients = jax.value_and_grad(loss, has_aux=True)(state["params"])
-        updates, moments = optimiser.update(gradients, state["optimiser"], state["params"])
-        params = jax.tree.map(lambda value, update: value + rate * update, state["params"], updates)
+        def loss(params: Any) -> tuple[Array, tuple[Metrics, Any]]:
+            variables = _with_part({}, task, {"params": params, "batch_stats": own["batch_stats"]})
+            inputs = network_inputs(task, batch)
+            outputs, updated = network.apply(
+                variables, *inputs, train=True, method=_method(task), mutable="batch_stats"
+            )
+            losses = task.losses(outputs, batch, preset.alphabet)
+            return jnp.stack(list(losses.values())).sum(), (losses, _part_of(updated, task))
+
+        (total, (losses, updated)), gradients = jax.value_and_grad(loss, has_aux=True)(own["params"])
+        updates, moments = optimiser.update(gradients, own["optimiser"], own["params"])
+        params = jax.tree.map(lambda value, update: value + rate * update, own["params"], updates)
         # The weights' norm also shows when this step's own update is not finite, before it can be saved.
         norms = {"gradient_norm": optax.tree.norm(gradients), "weight_norm": optax.tree.norm((params, updated))}
         metrics = {"loss": total, **losses, **norms}
-        return {"params": params, **updated, "optimiser": moments}, metrics
+        return _with_part(state, task, {"params": params, **updated, "optimiser": moments}), metrics
 
     return jax.jit(step, donate_argnums=0)
+
+
+def _method(task: Task) -> Callable[..., Any]:
+    return lambda network, *inputs, train: getattr(network, task.part or "__call__")(*inputs, train=train)
+
+
+def _part_of(state: Mapping[str, Any], task: Task) -> State:
+    return {name: tree[task.part] if task.part else tree for name, tree in state.items()}
+
+
+def _with_part(state: State, task: Task, own: State) -> State:
+    return {name: state.get(name, {}) | {task.part: tree} for name, tree in own.items()} if task.part else own

@@ -2,20 +2,23 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from jaxtyping import Array
 
-from cfts_jax.data.recipes import FastRecipe, PaperRecipe, Recipe
+from cfts_jax.data.recipes import DetectorRecipe, FastRecipe, PaperRecipe, Recipe, WordRecipe
 from cfts_jax.runtime.models import Model
 from cfts_jax.training.character_points import CharacterPoints
 from cfts_jax.training.false_alarms import FalseAlarms
 from cfts_jax.training.fast_loss import Losses, finder_losses, reader_losses
 from cfts_jax.training.paper_loss import detection_loss, recognition_loss
+from cfts_jax.training.pelee_text_loss import box_losses, word_loss
 from cfts_jax.training.self_labelling import Labeller
 
 
 class Task(Hashable, Protocol):
+    part: ClassVar[str]  # the member of the network that it trains; empty for the whole
+
     @property
     def recipe(self) -> Recipe: ...
 
@@ -25,6 +28,9 @@ class Task(Hashable, Protocol):
     def losses(self, outputs: Any, batch: dict[str, Array], alphabet: str) -> Losses:
         """Named terms, to be summed."""
 
+
+@runtime_checkable
+class Relabelling(Protocol):
     def labeller(self, model: Model) -> Labeller:
         """What rewrites the real samples' labels before a self-labelled stage."""
 
@@ -33,6 +39,7 @@ class Task(Hashable, Protocol):
 class FastTask:
     """Trains both looks in each step, so that every checkpoint is a whole model."""
 
+    part: ClassVar[str] = ""
     recipe: FastRecipe
 
     def inputs(self, batch: dict[str, Array]) -> tuple[Array, ...]:
@@ -47,6 +54,7 @@ class FastTask:
 
 @dataclass(frozen=True)
 class PaperTask:
+    part: ClassVar[str] = ""
     recipe: PaperRecipe
     alpha: float = 0.01
 
@@ -59,3 +67,29 @@ class PaperTask:
 
     def labeller(self, model: Model) -> Labeller:
         return CharacterPoints(model)
+
+
+@dataclass(frozen=True)
+class DetectorTask:
+    part: ClassVar[str] = "detector"
+    recipe: DetectorRecipe
+    negative_ratio: float
+    alpha: float
+
+    def inputs(self, batch: dict[str, Array]) -> tuple[Array, ...]:
+        return (batch["pictures"],)
+
+    def losses(self, outputs: Array, batch: dict[str, Array], alphabet: str) -> Losses:
+        return box_losses(outputs[:, 0], batch, self.negative_ratio, self.alpha)
+
+
+@dataclass(frozen=True)
+class RecogniserTask:
+    part: ClassVar[str] = "recogniser"
+    recipe: WordRecipe
+
+    def inputs(self, batch: dict[str, Array]) -> tuple[Array, ...]:
+        return (batch["words"],)
+
+    def losses(self, outputs: Array, batch: dict[str, Array], alphabet: str) -> Losses:
+        return {"characters": word_loss(outputs[:, 0], batch)}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cfts_jax.annotation import Sample
+from cfts_jax.annotation import Sample, split_lines
 from cfts_jax.arrays import Rgb
 from cfts_jax.data.chance import Chance
 from cfts_jax.data.pack import Pack
@@ -12,7 +12,6 @@ from cfts_jax.formats.results import labels_of
 from cfts_jax.pictures import draw_words, heat_picture
 from cfts_jax.runtime.models import ModelName
 from cfts_jax.scoring.protocols import score
-from cfts_jax.scoring.word_f1 import split_lines
 from cfts_jax.spotter import Spotter
 
 MOST_PICTURES = 64
@@ -46,11 +45,15 @@ def validation_samples(pack: Pack, alphabet: str) -> Iterator[Sample]:
 
 def validate(model: ModelName, pack: Pack, alphabet: str) -> Report:
     spotter = Spotter(model)
-    truths, results, pictures = {}, {}, {}
+    truths, words, boxes, pictures = {}, {}, {}, {}
     for index, sample in enumerate(validation_samples(pack, alphabet)):
-        result = spotter.read(sample.image)
-        truths[str(index)], results[str(index)] = sample.labels, labels_of(result)
+        key, readings = str(index), spotter.engine.read(sample.image)
+        result = spotter.assemble(readings, sample.image, None)
+        truths[key], words[key] = sample.labels, labels_of(result)
+        boxes[key] = labels_of(spotter.detections(readings, sample.image))
         if index < SHOWN:
             pictures[f"words/{index}"] = draw_words(sample.image, result)
             pictures[f"maps/{index}"] = heat_picture(sample.image, spotter.heat_maps(sample.image))
-    return Report({protocol: score(protocol, truths, results).hmean for protocol in ("word-f1", "iou")}, pictures)
+    return Report(
+        {"word-f1": score("word-f1", truths, words).hmean, "iou": score("iou", truths, boxes).hmean}, pictures
+    )

@@ -15,7 +15,7 @@ from cfts_jax.errors import InputError, blame
 from cfts_jax.files import replacing
 from cfts_jax.training.step import State
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG_FILE = "config.json"
 
 
@@ -44,9 +44,20 @@ def stored_config(workdir: Path) -> dict[str, Any] | None:
         return None
     with blame(file, ValueError, KeyError):
         config = json.loads(file.read_bytes())
-        if (version := config.pop("format_version")) != FORMAT_VERSION:
+        if (version := config.pop("format_version")) not in (1, FORMAT_VERSION):
             raise InputError(f"{file}: work directory format {version} needs a newer cfts-jax")
+        if version == 1:
+            _migrate_from_version_1(config["preset"])
     return config
+
+
+def _migrate_from_version_1(preset: dict[str, Any]) -> None:
+    """Spells out what version 1 had no settings for."""
+    preset["schedule"] = "linear"
+    for stage in preset["stages"].values():
+        stage |= {"rate": 1.0, "drops": []}
+        if preset["architecture"] == "paper":
+            stage["task"]["recipe"]["mosaic_share"] = 0.0
 
 
 def has_begun(workdir: Path) -> bool:

@@ -1,0 +1,43 @@
+"""Several small views in one picture, so that few pixels go to easy background."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from cfts_jax.data.chance import Chance
+
+GRID = 4  # tiles meet on the cells of every network's maps
+LEAST_HEIGHT, LEAST_WIDTH = 100, 160  # of a usual tile
+
+
+class Tile(NamedTuple):
+    top: int
+    left: int
+    size: tuple[int, int]  # height, width
+
+
+def tiles(chance: Chance, side: int, mosaic_share: float = 1.0) -> list[Tile]:
+    """They fill a square, row by row. If it is not to be a mosaic, there is one."""
+    if not chance.happens(mosaic_share):
+        return [Tile(0, 0, (side, side))]
+
+    def spans(count: int) -> list[tuple[int, int]]:
+        inner = [round((k + chance.uniform(-0.25, 0.25)) * side / count / GRID) * GRID for k in range(1, count)]
+        return list(pairwise([0, *inner, side]))
+
+    most_rows, most_columns = max(1, side // LEAST_HEIGHT), max(1, side // LEAST_WIDTH)
+    return [
+        Tile(top, left, (bottom - top, right - left))
+        for top, bottom in spans(chance.randint(max(most_rows - 1, min(2, most_rows)), most_rows))
+        for left, right in spans(max(1, most_columns - chance.choice((1, 0, 0))))
+    ]
+
+
+def joined(layout: Sequence[Tile], pieces: Sequence[np.ndarray]) -> np.ndarray:
+    """The tiles' pictures, or their maps at any stride, as one."""
+    rows: dict[int, list[np.ndarray]] = {}
+    for tile, piece in zip(layout, pieces, strict=True):
+        rows.setdefault(tile.top, []).append(piece)
+    return np.concatenate([np.concatenate(row, 1) for row in rows.values()])

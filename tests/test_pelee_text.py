@@ -1,0 +1,235 @@
+import math
+from contextlib import contextmanager
+from itertools import count
+from types import SimpleNamespace
+from unittest.mock import patch
+
+import cv2
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+import pytest
+
+from cfts_jax import InputError, Spotter, geometry
+from cfts_jax.annotation import ILLEGIBLE, Label, Sample
+from cfts_jax.cli.main import main
+from cfts_jax.data.box_targets import BACKGROUND, IGNORED, TEXT, box_targets, within
+from cfts_jax.data.corpus import Corpus
+from cfts_jax.data.mosaics import Tile
+from cfts_jax.data.pack import Pack
+from cfts_jax.data.recipes import make_batch
+from cfts_jax.data.splitting import split_equally
+from cfts_jax.decode import ctc, priors
+from cfts_jax.decode.suppression import suppress
+from cfts_jax.formats.collections import read_collection
+from cfts_jax.nn.crnn import BidirectionalLstm, Crnn
+from cfts_jax.nn.pelee import PeleeNetClassifier
+from cfts_jax.nn.pelee_text import Detector
+from cfts_jax.runtime.backends import OnnxBackend
+from cfts_jax.runtime.jax_backend import JaxBackend
+from cfts_jax.runtime.models import Description, Model, open_model
+from cfts_jax.runtime.text_boxes import Settings, TextBoxes, fused_score
+from cfts_jax.scoring.protocols import score
+from cfts_jax.training.pelee_text_loss import box_losses
+from cfts_jax.training.presets import PELEE_TEXT, customised
+from cfts_jax.training.schedule import schedule
+from tests.helpers import MICRO_PELEE_TEXT, SIGNS, box, settings, write_labelled_folder
+from tests.test_networks import parameters
+
+
+class TrueOutputs:
+    """A back end whose detector gives the targets of some labels, in a picture of that size."""
+
+    def __init__(self, labels, size):
+        self.labels, self.size = labels, size
+
+    def run(self, _network, pixels):
+        side = pixels.shape[1]
+        labels = [split_equally(each).moved(lambda points: points * side / self.size) for each in self.labels]
+        targets = box_targets(within(Tile(0, 0, (side, side)), labels), side)
+        outputs = np.zeros((len(targets["kinds"]), 14), np.float32)
+        outputs[:, 1] = -9
+        text = targets["kinds"] == TEXT
+        outputs[text, 1], outputs[text, priors.OFFSETS] = 9, targets["offsets"][text]
+        return outputs[None, None]
+
+
+def encoded_and_decoded(labels, size, sides):
+    model = Model(None, Description("", "pelee-text", "", {}, {}))
+    engine = TextBoxes(TrueOutputs(labels, np.array(size, np.float32)), model, Settings(sides))
+    return [Label("", quad) for quad in engine.detect(np.zeros((*size[::-1], 3), np.uint8))[0]]
+
+
+def test_the_networks_have_their_published_sizes():
+    picture = jnp.zeros((1, 384, 384, 3))
+    assert parameters(PeleeNetClassifier(), picture, False) == 2_802_248
+    assert parameters(Detector((3, 4, 8, 6), 256), picture, False) == 10_356_896
+    # PyTorch's has a second bias in each LSTM, and a bias before each batch norm.
+    assert parameters(Crnn(36), jnp.zeros((1, 32, 100, 1)), False) == 8_331_301 - 4 * 1024 - (256 + 512 + 512)
+
+
+@pytest.mark.parametrize("size", [(320, 320), (384, 384), (736, 1280)])
+def test_there_is_an_output_for_each_prior(size):
+    detector, picture = Detector((0, 0, 0, 0), 8), jnp.zeros((1, *size, 3))
+    outputs, _ = jax.eval_shape(lambda: detector.init_with_output(jax.random.key(0), picture, False))
+    assert outputs.shape == (1, 1, len(priors.prior_boxes(*size)), 14)
+
+
+def test_a_cell_has_eight_shapes_at_two_heights():
+    first = priors.prior_boxes(384, 384)[:16]
+    np.testing.assert_allclose(first[:, :2], [[8, 8]] * 8 + [[8, 16]] * 8)
+    np.testing.assert_allclose(first[:, 2] / first[:, 3], [1, 1, 2, 3, 5, 1 / 2, 1 / 3, 1 / 5] * 2, rtol=1e-5)
+
+
+@pytest.mark.parametrize("sides", [(768,), (384, 768, 1024, 1536)])
+def test_turned_words_survive_encoding_and_decoding(sides):
+    slanted = Label("slanted", np.array([[400, 300], [700, 150], [720, 190], [420, 340]], np.float32))
+    truths = [box("wide", 20, 20, 900, 200), box("small", 100, 500, 130, 515), slanted]
+    found = encoded_and_decoded([*truths[::2], truths[1], box(ILLEGIBLE, 900, 500, 1000, 540)], (1280, 720), sides)
+    assert len(found) == 3
+    for truth in truths:
+        assert min(abs(each.polygon - truth.polygon).max() for each in found) < 1
+
+
+def test_icdar_2015_survives_encoding_and_decoding(benchmark_data):
+    truths = read_collection(benchmark_data / "icdar2015/ch4_training_localization_transcription_gt")
+    truths = dict(sorted(truths.items())[:100])
+    found = {key: encoded_and_decoded(labels, (1280, 720), (1024,)) for key, labels in truths.items()}
+    assert score("iou", truths, found).hmean >= 0.95
+
+
+def test_priors_on_an_ignored_region_are_neither_text_nor_background():
+    kinds = box_targets([box(ILLEGIBLE, 100, 100, 200, 140)], 320)["kinds"]
+    boxes = priors.prior_boxes(320, 320)
+    assert set(kinds) == {IGNORED, BACKGROUND}
+    assert kinds[np.linalg.norm(boxes - (150, 120, 100, 40), axis=1).argmin()] == IGNORED
+
+
+def test_a_tile_shortens_the_words_that_leave_it_and_ignores_slivers():
+    labels = [box("long", 50, 10, 300, 40), box("sliver", 10, 90, 80, 130), box("outside", 200, 200, 300, 240)]
+    shortened, sliver = within(Tile(100, 0, (100, 160)), labels)
+    np.testing.assert_allclose(shortened.polygon, geometry.box_polygon(50, 110, 160, 140), atol=8)
+    assert sliver.text == ILLEGIBLE
+
+
+def test_equation_1_counts_the_matches_and_only_the_worst_negatives():
+    margins = np.array([1.0, 3.0, -2.0, 0.5, 9.0])
+    outputs = np.zeros((1, 5, 14), np.float32)
+    outputs[0, :, 1], outputs[0, :, 2:4] = margins, (0.5, 3.0)
+    batch = {"kinds": np.array([[TEXT, BACKGROUND, BACKGROUND, BACKGROUND, IGNORED]]), "offsets": np.zeros((1, 5, 12))}
+    losses = box_losses(outputs, batch, negative_ratio=2, alpha=0.2)
+    assert losses["confidence"] == pytest.approx(np.log1p(np.exp([-1.0, 3.0, 0.5])).sum())
+    assert losses["place"] == pytest.approx(0.2 * (0.125 + 2.5))
+
+
+def test_suppression_goes_by_polygons_not_by_upright_boxes():
+    diagonal = np.array([[0, 0], [100, 100], [95, 105], [-5, 5]], np.float32)
+    quads = np.array([diagonal + (1, 0), diagonal, diagonal + (15, 0)])  # noqa: RUF005
+    assert suppress(quads, np.array([0.8, 0.9, 0.7]), 0.2) == [1, 2]
+
+
+def test_the_best_path_keeps_a_doubled_letter_only_across_a_blank():
+    frames = np.eye(3)[[1, 1, 0, 1, 2, 2, 0]] * np.array([0.6, 0.9, 1, 0.8, 0.9, 0.7, 1])[:, None]
+    peaks, probabilities = ctc.best_path(frames)
+    assert (peaks.tolist(), probabilities.argmax(1).tolist()) == ([1, 3, 4], [0, 0, 1])
+
+
+def test_a_words_probability_is_that_of_ctc():
+    logits, classes = np.random.default_rng(0).normal(size=(1, 9, 4)), np.array([[0, 0, 2]])
+    loss = optax.ctc_loss(logits, np.zeros((1, 9)), classes + 1, np.zeros((1, 3)))[0]
+    assert ctc.word_probability(np.asarray(jax.nn.softmax(logits[0])), classes[0]) == pytest.approx(np.exp(-loss), 1e-4)
+
+
+def test_each_direction_of_the_lstm_sees_only_its_own_past():
+    lstm, x = BidirectionalLstm(4), np.random.default_rng(0).normal(size=(1, 1, 5, 3)).astype(np.float32)
+    variables, changed = lstm.init(jax.random.key(0), x, True), x + (np.arange(5) == 2)[:, None]
+    change = lstm.apply(variables, x, train=True) - lstm.apply(variables, changed, train=False)
+    moved = abs(change).reshape(5, 2, 4).max(2) > 1e-6
+    assert moved.T.tolist() == [[False, False, True, True, True], [True, True, True, False, False]]
+
+
+def test_the_score_is_the_logarithm_of_equation_2():
+    assert math.exp(fused_score(0.9, 0.4)) == pytest.approx(1.8573, abs=1e-4)
+    assert [fused_score(0, 0), fused_score(1, 1)] == pytest.approx([0, 1])
+
+
+@pytest.mark.parametrize(
+    ("index", "step", "rate"),
+    [(0, 59_000, 5e-3), (0, 61_000, 5e-4), (1, 83_000, 5e-3), (1, 89_000, 5e-5), (2, 93_000, 5e-4), (2, 103_000, 5e-5)],
+)
+def test_the_schedule_is_that_of_table_2(index, step, rate):
+    assert PELEE_TEXT.learning_rate * schedule(PELEE_TEXT, index, step, step / PELEE_TEXT.steps) == pytest.approx(rate)
+
+
+def test_on_the_linear_schedule_each_network_has_its_own_descent():
+    preset = customised(PELEE_TEXT, {"schedule": "linear"})
+    rates = [schedule(preset, index, 1000, progress) for index, progress in ((0, 0.1), (2, 0.55), (3, 0.56), (3, 1))]
+    assert rates == pytest.approx([1, 0, 1, 0])
+
+
+def test_its_name_says_how_to_make_the_weights():
+    with pytest.raises(InputError, match="cfts train --preset pelee-text"):
+        Spotter("pelee-text")
+
+
+@pytest.fixture(scope="module")
+def signs(tmp_path_factory):
+    return write_labelled_folder(tmp_path_factory.mktemp("data") / "signs", [SIGNS[0], SIGNS[0], SIGNS[2]])
+
+
+@contextmanager
+def unaugmented_feeder(pack, alphabet, seed, *_):
+    """The detector sees the pictures just as they are read, so that a few steps are enough."""
+    corpus = Corpus(Pack(pack))
+
+    def batches(recipe, first_step, _parts):
+        return (make_batch(recipe, corpus, alphabet, seed, step, 0) for step in count(first_step))
+
+    def stretched(_chance, example, size, *_):
+        image, labels = example.sample.image, example.sample.labels
+        factors = np.divide(size, image.shape[:2], dtype=np.float32)[::-1]
+        return Sample(cv2.resize(image, size), [label.moved(lambda points: points * factors) for label in labels])
+
+    with patch("cfts_jax.data.recipes.stored_view", stretched):
+        yield SimpleNamespace(batches=batches)
+
+
+@pytest.fixture(scope="module")
+def overfitted(tmp_path_factory, signs):
+    folder = tmp_path_factory.mktemp("run")
+    changes = settings(stages={"0.until": 0, "1.until": 0, "2.until": 0.2}, task={"recipe.real_word_share": 1})
+    usual = ["--set=optimiser=muon", "--set=schedule=linear", "--set=learning_rate=0.01"]
+    command = ["train", f"--workdir={folder}", "--preset=pelee-text", f"--data={signs}", "--steps=900"]
+    with patch("cfts_jax.training.loop.Feeder", unaugmented_feeder):
+        assert main([*command, *MICRO_PELEE_TEXT, *changes, *usual]) == 0
+    return folder
+
+
+def test_a_small_one_overfits_and_reads_its_pictures(overfitted, signs):
+    spotter = Spotter(overfitted)
+    read = [spotter.read(signs / f"sign{number}.png").text.split() for number in (0, 2)]
+    assert read == [["open", "daily"], ["sale", "today"]]
+    assert spotter.heat_maps(signs / "sign0.png").max() > 0.6
+
+
+def test_detection_is_scored_before_any_word_is_dropped(overfitted, signs, capsys):
+    assert main(["eval", f"--workdir={overfitted}", f"--data={signs}", "--set=least_score=1"]) == 0
+    figures = capsys.readouterr().out.splitlines()[4].strip("| ").split("|")
+    assert [float(figures[3]), float(figures[-1])] == [100, 0]
+
+
+def test_onnx_equals_jax_at_every_scale(overfitted, signs, tmp_path):
+    assert main(["export", str(overfitted), str(tmp_path), "--pictures", str(signs)]) == 0
+    assert Spotter(tmp_path).read(signs / "sign0.png").text == "open\ndaily"
+    exported = OnnxBackend({name: tmp_path / f"{name}.onnx" for name in TextBoxes.NETWORKS})
+    reference = JaxBackend(open_model(overfitted))
+    for name, shape in (("detect", (1, 384, 384, 3)), ("detect", (1, 768, 768, 3)), ("recognise", (8, 32, 100, 1))):
+        pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+        np.testing.assert_allclose(exported.run(name, pixels), reference.run(name, pixels), atol=2e-3)
+
+
+@pytest.mark.parametrize(("kind", "file"), [("tflite", "recognise.tflite"), ("savedmodel", "detect/saved_model.pb")])
+def test_the_fixed_size_formats_pass_their_check(overfitted, signs, tmp_path, kind, file):
+    assert main(["export", str(overfitted), str(tmp_path), "--pictures", str(signs), "--format", kind]) == 0
+    assert (tmp_path / file).is_file()
