@@ -12,13 +12,16 @@ LOWER, INITIAL, UPPER, DIGIT, OTHER = range(5)
 COSTS = np.array(
     [
         [0.0, 4.0, np.inf, 3.0, 0.0],
-        [0.0, np.inf, 0.0, 2.0, 0.0],
+        [0.6, np.inf, 0.0, 2.0, 0.0],
         [3.5, np.inf, 0.0, 2.5, 0.0],
         [2.0, 3.0, np.inf, 0.0, 0.0],
         [0.0, 0.5, np.inf, 0.0, 0.0],
     ]
 )
-_PLAIN = re.compile(r"\W*([A-Z]?[a-z]+|[A-Z]+|[\d\W]*)\W*")
+# An initial that is drawn like its small letter is always in doubt.
+_PLAIN = re.compile(r"\W*([ABD-NP-RTY]?[a-z]+|[A-Z]+|[\d\W]*)\W*")
+_LETTER_AND_AMOUNT = re.compile(r"[A-Za-z]\d[\d,]*(\.\d\d)?")
+CURRENCIES, CURRENCY_ODDS = "$€£", 20  # before an amount, a sign is so much likelier than a letter
 
 
 def settled(probabilities: Probabilities, alphabet: str) -> tuple[str, Probabilities]:
@@ -27,6 +30,10 @@ def settled(probabilities: Probabilities, alphabet: str) -> tuple[str, Probabili
     text = "".join([alphabet[index] for index in best.tolist()])
     if _PLAIN.fullmatch(text):
         return text, probabilities
+    if _LETTER_AND_AMOUNT.fullmatch(text):
+        signs = probabilities[0] * [character in CURRENCIES for character in alphabet]
+        if CURRENCY_ODDS * signs.max() > probabilities[0].max():
+            return _respelled(probabilities, np.array([signs.argmax(), *best[1:]]), alphabet)
     by_kind = probabilities[:, None] * _kinds(alphabet)
     costs = -np.log(by_kind.max(2) + 1e-30)
     # Nothing becomes punctuation, or stops being it, just to save a change of kind.
@@ -39,9 +46,12 @@ def settled(probabilities: Probabilities, alphabet: str) -> tuple[str, Probabili
     path = [totals.argmin()]
     for step in reversed(steps):
         path.append(step[path[-1]])
-    rows = np.arange(len(best))
-    chosen = by_kind[rows, path[::-1]].argmax(1)
-    swapped = probabilities.copy()
+    return _respelled(probabilities, by_kind[np.arange(len(best)), path[::-1]].argmax(1), alphabet)
+
+
+def _respelled(probabilities: Probabilities, chosen: np.ndarray, alphabet: str) -> tuple[str, Probabilities]:
+    """Each chosen class takes the best one's probability."""
+    rows, best, swapped = np.arange(len(chosen)), probabilities.argmax(1), probabilities.copy()
     swapped[rows, chosen], swapped[rows, best] = probabilities[rows, best], probabilities[rows, chosen]
     return "".join([alphabet[index] for index in chosen.tolist()]), swapped
 

@@ -20,7 +20,7 @@ TILE, OVERLAP = 4096, 64
 ROW_WIDTH = 24_000  # about the most pixels of strips that are held at once
 HOPELESS = 0.01  # a score under which not even a lexicon saves a word
 WORTH_A_SECOND_READING = 0.3  # the least score for each character
-STRETCHES = (0.85, 1.5)  # the bounds on a second reading's change of width
+STRETCHES = (0.55, 1.5)  # the bounds on a second reading's change of width
 USUAL_LENGTH = 5
 
 
@@ -62,7 +62,7 @@ class SecondLook:
                 # A long word is not to be punished for its length. And any blob looks like some letter,
                 # so a run of one or two needs more evidence than a word does.
                 score = each.score ** min(1, USUAL_LENGTH / each.length) * trust[each.run]
-                score = float(score ** (1 + 1.5 / characters[each.run] ** 2))
+                score = float(score ** (1 + 0.8 / characters[each.run] ** 2))
                 if score >= HOPELESS:
                     yield each.run, each.words.reading(each.word, score)
 
