@@ -106,7 +106,7 @@ class TrueMaps:
     def __init__(self, sample):
         targets = craft_targets(sample, ASCII)
         self.outputs = np.concatenate([targets["maps"], np.zeros((128, 128, 94))], -1, dtype=np.float32)
-        for (x, y), (index, _) in zip(targets["points"][targets["counted"] > 0], targets["classes"], strict=False):
+        for x, y, index, _ in targets["spots"]:
             self.outputs[y - 1 : y + 2, x - 1 : x + 2, 2 + index] = 12
 
     def run(self, network, inputs):

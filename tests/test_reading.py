@@ -282,3 +282,8 @@ assert "BAKERY" in Spotter().read({str(SAMPLES / "street.jpg")!r}).text
 print(events, sorted({{"jax", "tensorflow", "jaxtyping"}} & sys.modules.keys()), os.environ["ORT_DISABLE_TELEMETRY"])
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[] [] 1\n"
+
+
+def test_the_shipped_paper_model_reads_a_notice():
+    result = Spotter("paper", settings={"longer_side": 1280}).read(SAMPLES / "notice.jpg")
+    assert "before the end of March" in result.text

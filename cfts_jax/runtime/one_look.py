@@ -20,14 +20,14 @@ CROP_HEIGHT, CROP_CANVAS = 56, 640
 @dataclass(frozen=True)
 class Settings:
     longer_side: int = 2880
-    low_text: float = 0.4
+    low_text: float = 0.45
     link_threshold: float = 0.4
-    text_threshold: float = 0.6
+    text_threshold: float = 0.8
     spotting: Mode = "hybrid"
-    large_text: float = 80.0  # pixels of the network's input
-    peak_threshold: float = 0.4
+    large_text: float = 48.0  # pixels of the network's input
+    peak_threshold: float = 0.5
     label_threshold: float = 0.6
-    character_confidence: float = 0.3
+    character_confidence: float = 0.35
     drop_unreadable: bool = True
     least_score: float = 0.0
 
