@@ -65,10 +65,11 @@ class TextBoxes:
         return [each for each in self._recognise(image, [geometry.rails_of(box)], np.ones(1)) if each.text]
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
-        """The region is the best score among each cell's priors, on the finest map. There is no affinity."""
-        side = self.settings.sides[0]
-        cells, (_, scores) = side // priors.LEVELS[0].stride, self._run(image, side)
-        region = scores[: 2 * cells**2 * priors.PRIORS_IN_A_CELL].reshape(2, cells, cells, -1).max((0, 3))
+        """The region is the best score of the priors that are centred in each cell. There is no affinity."""
+        side, stride = self.settings.sides[0], priors.LEVELS[0].stride
+        columns, rows = (priors.prior_boxes(side, side)[:, :2].clip(max=side - 1) // stride).astype(int).T
+        region = np.zeros((side // stride,) * 2, np.float32)
+        np.maximum.at(region, (rows, columns), self._run(image, side)[1])
         return np.stack([region, np.zeros_like(region)])
 
     def detect(self, image: Rgb) -> tuple[Quads, Vector]:
