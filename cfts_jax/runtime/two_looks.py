@@ -23,7 +23,7 @@ MULTIPLE, TILE, OVERLAP = 32, 2048, 64
 class Settings:
     region_threshold: float = 0.25
     affinity_threshold: float = 0.6
-    least_run_score: float = 0.4
+    least_run_score: float = 0.55
     trusted_run_score: float = 0.88  # under it, a run's words lose some of their score
     character_threshold: float = 0.2
     space_threshold: float = 0.33
