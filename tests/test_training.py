@@ -1,3 +1,4 @@
+import asyncio
 import errno
 import json
 import re
@@ -171,13 +172,30 @@ def test_a_loss_that_is_not_finite_stops_the_run_and_harms_nothing(
     assert_same_weights(begun, finished)
 
 
-def test_a_full_disk_stops_the_run_and_harms_nothing(begun, synthetic_pack, finished, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    "error",
+    [
+        OSError(errno.ENOSPC, "No space left on device"),
+        ValueError(f"RESOURCE_EXHAUSTED: Error writing a/0 in OCDBT database [os_error_code='{errno.ENOSPC}']"),
+    ],
+)
+def test_a_full_disk_stops_the_run_and_harms_nothing(begun, synthetic_pack, finished, monkeypatch, capsys, error):
     async def full(*_arguments, **_options):
-        raise OSError(errno.ENOSPC, "No space left on device")
+        raise error
 
+    async def write_late():
+        await asyncio.sleep(1)
+        written.append("state")
+
+    async def slow(*_arguments, **_options):
+        return [workdir.ocp.future.CommitFutureAwaitingContractedSignals(write_late())]
+
+    written = []
     with monkeypatch.context() as patch:
         patch.setattr(workdir.ocp.JsonCheckpointHandler, "async_save", full)
+        patch.setattr(workdir.ocp.StandardCheckpointHandler, "async_save", slow)
         assert main(arguments(begun, synthetic_pack)) == 1
+    assert written, "a writer outlived the run"
     assert f"cannot save step {STEPS}: No space left on device" in capsys.readouterr().err
     assert saved_steps(begun) == [1]
     assert main(arguments(begun, synthetic_pack)) == 0

@@ -2,6 +2,10 @@
 
 import fcntl
 import json
+import logging
+import os
+import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -17,6 +21,7 @@ from cfts_jax.training.step import State
 
 FORMAT_VERSION = 2
 CONFIG_FILE = "config.json"
+WRITER_SECONDS = 60
 
 
 @dataclass
@@ -98,7 +103,7 @@ class Checkpoints:
 
     def save(self, state: State, position: Position) -> None:
         items = ocp.args.Composite(state=ocp.args.StandardSave(state), position=ocp.args.JsonSave(asdict(position)))
-        with blame(f"{self._folder}: cannot save step {position.step}", ValueError):
+        with blame(f"{self._folder}: cannot save step {position.step}", ValueError), _failing_cleanly():
             self._manager.save(position.step, args=items)
 
     def restore(self, like: State) -> tuple[State, Position] | None:
@@ -109,3 +114,22 @@ class Checkpoints:
         with blame(f"{self._folder / str(step)}: cannot restore", ValueError, KeyError):
             restored = self._manager.restore(step, args=items)
         return restored["state"], Position(**restored["position"])
+
+
+@contextmanager
+def _failing_cleanly() -> Iterator[None]:
+    """Orbax logs a traceback in each of its threads, and raises the first failure while the others still write."""
+    logger = logging.getLogger("absl")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    except ValueError as error:
+        if code := re.search(r"os_error_code='(\d+)'", str(error)):  # TensorStore's form of an OSError
+            raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
+        raise
+    finally:
+        # Left running, they would outlive the run's lock and write under the next run's clean-up.
+        for thread in threading.enumerate():
+            if type(thread).__module__.startswith("orbax."):
+                thread.join(WRITER_SECONDS)
+        logger.disabled = was_disabled
