@@ -2,10 +2,10 @@ import jax
 import numpy as np
 import pytest
 
-from cfts_jax.nn.convolution import convolve
+from cfts_jax.nn.convolution import WIDE, convolve
 
 
-@pytest.mark.parametrize("size", [(8, 12), (7, 9)])
+@pytest.mark.parametrize(("size", "inputs", "outputs"), [((8, 12), 3, 5), ((7, 9), 3, 5), ((5, 6), WIDE, WIDE + 8)])
 @pytest.mark.parametrize(
     ("kernel_size", "strides", "padding"),
     [
@@ -15,15 +15,17 @@ from cfts_jax.nn.convolution import convolve
         ((3, 3), (2, 1), "SAME"),
         ((4, 4), (2, 2), "SAME"),
         ((4, 1), (4, 1), "SAME"),
+        ((3, 5), (1, 1), "SAME"),
+        ((2, 2), (1, 1), "VALID"),
         ((1, 3), (1, 1), "SAME"),
         ((1, 1), (1, 1), "SAME"),
     ],
 )
-def test_gradients_equal_xlas_own(size, kernel_size, strides, padding):
+def test_gradients_equal_xlas_own(size, inputs, outputs, kernel_size, strides, padding):
     rng = np.random.default_rng(0)
     # Small integers are exact in bfloat16, so the sums must be equal, not just close.
-    x = rng.integers(-4, 5, (2, *size, 3)).astype(np.float32)
-    kernel = rng.integers(-4, 5, (*kernel_size, 3, 5)).astype(np.float32)
+    x = rng.integers(-4, 5, (2, *size, inputs)).astype(np.float32)
+    kernel = rng.integers(-4, 5, (*kernel_size, inputs, outputs)).astype(np.float32)
     numbers = ("NHWC", "HWIO", "NHWC")
     expected, expected_vjp = jax.vjp(
         lambda x, kernel: jax.lax.conv_general_dilated(x, kernel, strides, padding, dimension_numbers=numbers),

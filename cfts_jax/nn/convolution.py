@@ -16,6 +16,8 @@ Kernel = Float[Array, "rows columns inputs outputs"]
 Pair = tuple[int, int]
 Padding = tuple[Pair, ...]
 
+WIDE = 128  # channels in and out, from which a matrix product repays the copying of its windows
+
 
 def convolve(x: Features, kernel: Kernel, strides: Pair, padding: str) -> Features:
     pads = tuple(jax.lax.padtype_to_pads(x.shape[1:3], kernel.shape[:2], strides, padding))
@@ -31,6 +33,19 @@ def _convolve_on_cpu(x: Features, kernel: Kernel, strides: Pair, pads: Padding) 
     return _convolve(x, kernel, strides, pads)
 
 
+def _convolve_roughly(x: Features, kernel: Kernel, strides: Pair, pads: Padding) -> Features:
+    """For training only: a wide layer is a bfloat16 matrix product."""
+    rows, columns, inputs, outputs = kernel.shape
+    if min(inputs, outputs) < WIDE or strides != (1, 1):
+        return _convolve(x, kernel, strides, pads)
+    padded = jax.lax.pad(x.astype(jnp.bfloat16), jnp.bfloat16(0), [(*each, 0) for each in ((0, 0), *pads, (0, 0))])
+    height, width = padded.shape[1] - rows + 1, padded.shape[2] - columns + 1
+    windows = [padded[:, i : i + height, j : j + width] for i, j in product(range(rows), range(columns))]
+    left = jnp.concatenate(windows, -1).reshape(-1, rows * columns * inputs)
+    left, right = jax.lax.optimization_barrier((left, kernel.astype(jnp.bfloat16).reshape(-1, outputs)))
+    return jnp.dot(left, right, preferred_element_type=jnp.float32).reshape(-1, height, width, outputs).astype(x.dtype)
+
+
 def _input_gradient(x: Features, kernel: Kernel, gradient: Features, strides: Pair, pads: Padding) -> Features:
     """One stride-1 convolution for each position within the stride, interleaved."""
     batch, height, width, channels = x.shape
@@ -42,7 +57,7 @@ def _input_gradient(x: Features, kernel: Kernel, gradient: Features, strides: Pa
             shift, first = divmod(phase[axis] + pads[axis][0], strides[axis])
             taps = jax.lax.slice_in_dim(taps, first, None, strides[axis], axis)
             phase_pads.append((taps.shape[axis] - 1 - shift, sizes[axis] + shift - gradient.shape[1 + axis]))
-        phases.append(_convolve(gradient, taps[::-1, ::-1].swapaxes(2, 3), (1, 1), tuple(phase_pads)))
+        phases.append(_convolve_roughly(gradient, taps[::-1, ::-1].swapaxes(2, 3), (1, 1), tuple(phase_pads)))
     rows = [jnp.concatenate(phases[start : start + strides[1]], -1) for start in range(0, len(phases), strides[1])]
     return jnp.stack(rows, 2).reshape(batch, sizes[0] * strides[0], -1, channels)[:, :height, :width]
 
@@ -66,7 +81,7 @@ def _kernel_gradient(x: Features, kernel: Kernel, gradient: Features, strides: P
 
 
 def _forward(x: Features, kernel: Kernel, strides: Pair, pads: Padding) -> tuple[Features, tuple[Features, Kernel]]:
-    return _convolve(x, kernel, strides, pads), (x, kernel)
+    return _convolve_roughly(x, kernel, strides, pads), (x, kernel)
 
 
 def _backward(
