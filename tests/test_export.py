@@ -1,6 +1,7 @@
 import numpy as np
 import onnx
 import pytest
+from PIL import Image
 
 from cfts_jax import Spotter
 from cfts_jax.cli.main import main
@@ -55,6 +56,31 @@ def test_a_wrong_export_fails_its_check_and_leaves_nothing(tmp_path, monkeypatch
     assert export(tmp_path / "out", "--precision=float") == 1
     assert "strays from JAX" in capsys.readouterr().err
     assert not any(tmp_path.iterdir())
+
+
+def test_a_folder_gives_its_pictures_whatever_else_it_holds(tmp_path, monkeypatch, capsys):
+    def note(_model, _folder, _target, pictures):
+        given.extend(pictures)
+        return []
+
+    given, page = [], Image.new("RGB", (40, 30))
+    monkeypatch.setattr(exporter, "export", note)
+    command = ["export", "fast", str(tmp_path / "out"), "--pictures", str(tmp_path)]
+    page.save(tmp_path / "report.pdf", save_all=True, append_images=[page])
+    assert main(command) == 1
+    assert "no pictures in this folder" in capsys.readouterr().err
+    page.save(tmp_path / "scan.tiff", save_all=True, append_images=[page])
+    assert main(command) == 0
+    assert [picture.shape for picture in given] == [(30, 40, 3)]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [(["--format=tflite", "--precision=int8"], "int8 is not for fast as tflite"), (["--size", "64", "50"], "of 32")],
+)
+def test_a_target_that_cannot_be_made_is_refused(tmp_path, capsys, options, message):
+    assert export(tmp_path, *options) == 1
+    assert message in capsys.readouterr().err
 
 
 def test_export_overwrites_nothing(tmp_path, capsys):

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 from cfts_jax.cli.arguments import add_folders, positive
-from cfts_jax.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,24 +23,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from cfts_jax.decode.priors import LEAST_SIDE
+    from cfts_jax.export.targets import choose_target
+    from cfts_jax.runtime.images import IMAGE_SUFFIXES, load_image
     from cfts_jax.runtime.models import open_model
-    from cfts_jax.runtime.pages import files_of, only_page
+    from cfts_jax.runtime.pages import files_of
 
     model = open_model(options.model)
-    usual = "int8" if (options.format, model.description.architecture) == ("onnx", "fast") else "float"
-    if options.precision == "int8" and options.format != "onnx":
-        raise InputError("--precision int8 is for ONNX alone")
-    boxes = model.description.architecture == "pelee-text"
-    if options.precision == "int8" and boxes:
-        raise InputError("--precision int8 is not for pelee-text")
-    size = options.size or ((768, 768) if boxes else (1280, 736))
-    if any(side % 32 or (boxes and side < LEAST_SIDE) for side in size):
-        raise InputError(f"--size takes multiples of 32, and for pelee-text at least {LEAST_SIDE}")
-    pictures = [only_page(file) for path in options.pictures for file in files_of(path)]
+    size = (options.size[1], options.size[0]) if options.size else None
+    target = choose_target(model.description.architecture, options.format, options.precision, size)
+    pictures = [load_image(file) for path in options.pictures for file in files_of(path, IMAGE_SUFFIXES)]
 
-    from cfts_jax.export.exporter import Target, export
+    from cfts_jax.export.exporter import export
 
-    target = Target(options.format, options.precision or usual, (size[1], size[0]))
     for check in export(model, options.out, target, pictures):
         print(f"{options.out / check.file}: mean error against JAX {check.error:.2g} of the spread", file=sys.stderr)

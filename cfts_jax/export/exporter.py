@@ -20,6 +20,7 @@ from cfts_jax.errors import InputError, blame
 from cfts_jax.export.cpu_rewrites import rewrite_for_cpu
 from cfts_jax.export.onnx_graphs import take_bytes, to_onnx
 from cfts_jax.export.quantising import quantised
+from cfts_jax.export.targets import PROFILES, Target
 from cfts_jax.export.tracing import run_litert, run_saved_model, save_saved_model, to_litert
 from cfts_jax.nn.layers import normalise
 from cfts_jax.runtime.backends import OnnxBackend
@@ -32,17 +33,8 @@ from cfts_jax.spotter import ENGINES
 TOLERANCES = {"float": 1e-3, "int8": 0.15}
 # The finder's logits mean nothing more past this, and its shape channels need the resolution.
 INT8_RANGES = {"find": 4.0}
-ROW_NETWORKS = ("read", "classify")  # their inputs have a height of their own
-FIXED_NETWORKS = ("recognise",)  # and these a whole shape
 TRACED_SIZE = (320, 448)
 CALIBRATION_SIDE = 1024
-
-
-@dataclass(frozen=True)
-class Target:
-    format: str = "onnx"
-    precision: str = "int8"
-    size: tuple[int, int] = (736, 1280)  # of the pictures, for the formats whose sizes are fixed
 
 
 @dataclass(frozen=True)
@@ -86,14 +78,15 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     if not (inputs := [pixels[:, :CALIBRATION_SIDE, :CALIBRATION_SIDE] for pixels in recorder.inputs[name]]):
         raise InputError(f"{model.folder}: finds no text in the pictures, so its export cannot be checked")
     function = partial(recorder.network.apply, recorder.variables, method=name)
-    pixels = inputs[0]
+    profile, pixels = PROFILES[model.description.architecture], inputs[0]
+    fixed = name in profile.fixed_networks
     takes_pixels = pixels.dtype == np.uint8
     quantise = takes_pixels and target.precision == "int8"
     limit = INT8_RANGES.get(name) if quantise else None
     if target.format == "onnx":
         # Traced at another size than it is checked at, so that a baked-in size cannot pass.
         traced = (1, min(pixels.shape[1], TRACED_SIZE[0]), TRACED_SIZE[1], pixels.shape[3])
-        graph = to_onnx(function, pixels.shape, any_size=False) if name in FIXED_NETWORKS else to_onnx(function, traced)
+        graph = to_onnx(function, pixels.shape, any_size=False) if fixed else to_onnx(function, traced)
         graph = quantised(graph, inputs, limit) if quantise else graph
         if takes_pixels:
             take_bytes(graph)
@@ -102,7 +95,8 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
         onnx.save(graph, file := folder / f"{name}.onnx")
         outputs = OnnxBackend({name: file}).run(name, pixels)
     else:
-        pixels = pixels if name in FIXED_NETWORKS else _at_size(pixels, name, target.size)
+        height = pixels.shape[1] if name in profile.row_networks else target.size[0]
+        pixels = pixels if fixed else _at_size(pixels, height, target.size[1])
         file, outputs = _export_fixed(function, np.asarray(normalise(pixels)), folder / name, target.format)
     expected = np.asarray(function(normalise(pixels)))
     expected = expected.clip(-limit, limit) if limit else expected
@@ -112,8 +106,7 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     return Check(file.name, error)
 
 
-def _at_size(pixels: np.ndarray, name: str, size: tuple[int, int]) -> np.ndarray:
-    height, width = (pixels.shape[1], size[1]) if name in ROW_NETWORKS else size
+def _at_size(pixels: np.ndarray, height: int, width: int) -> np.ndarray:
     pixels = pixels[:, :height, :width]
     return np.pad(pixels, ((0, 0), (0, height - pixels.shape[1]), (0, width - pixels.shape[2]), (0, 0)), "edge")
 

@@ -29,11 +29,11 @@ class Page:
     seconds: float | None = None  # into a video
 
 
-def files_of(picture: Picture) -> list[Picture]:
+def files_of(picture: Picture, suffixes: tuple[str, ...] = SUFFIXES) -> list[Picture]:
     """The readable files in a folder, by name; anything else stands for itself."""
     if not isinstance(picture, str | os.PathLike) or not Path(picture).is_dir() or picture == "":
         return [picture]
-    if not (files := images.images_in(Path(picture), SUFFIXES)):
+    if not (files := images.images_in(Path(picture), suffixes)):
         raise InputError(f"{picture}: no pictures in this folder")
     return list(files)
 
