@@ -11,22 +11,18 @@ import jax
 import numpy as np
 
 from cfts_jax import Spotter
-from cfts_jax.alphabet import ASCII, WESTERN
-from cfts_jax.annotation import Sample
+from cfts_jax.alphabet import WESTERN
 from cfts_jax.data.corpus import Corpus
-from cfts_jax.data.craft_targets import craft_targets
 from cfts_jax.data.entries import DataSet
 from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.pack import Pack, write_pack
 from cfts_jax.data.pipeline import split_samples
 from cfts_jax.data.recipes import FastRecipe, PaperRecipe, Recipe, make_batch
-from cfts_jax.data.splitting import split_equally
-from cfts_jax.nn.paper import PaperNetwork
 from cfts_jax.runtime.backends import open_backend
 from cfts_jax.runtime.images import load_image
 from cfts_jax.runtime.jax_backend import JaxBackend, compiled
-from cfts_jax.runtime.models import Description, Model, open_model
-from cfts_jax.runtime.one_look import OneLook, Settings
+from cfts_jax.runtime.models import open_model
+from cfts_jax.runtime.tiling import rescaled
 from cfts_jax.scoring.protocols import score
 from cfts_jax.spotter import open_lexicon
 
@@ -75,37 +71,13 @@ def _scoring_and_lexicon(icdar2015: DataSet) -> Iterator[Line]:
     yield "Matching against the generic lexicon", f"{1000 * seconds / len(readings):.1f} ms a word"
 
 
-class _TrueMaps:
-    """Stands in for a trained network: its maps are a picture's targets."""
-
-    size_step = 1
-
-    def __init__(self, sample: Sample) -> None:
-        maps = craft_targets(sample, ASCII)["maps"].astype(np.float32)
-        self._outputs = np.pad(maps, ((0, 0), (0, 0), (0, 256)))[None]
-        self._head = np.ones((256, len(ASCII)), np.float32)
-
-    def run(self, network: str, inputs: np.ndarray) -> np.ndarray:
-        return self._outputs if network == "spot" else inputs @ self._head
-
-
 def _paper_decoding(icdar2015: DataSet) -> Iterator[Line]:
     entry = max(icdar2015.part("test"), key=lambda entry: sum(label.legible for label in entry.labels()))
-    pixels = np.zeros((1, 1664, 2880, 3), np.uint8)
-    labels = [split_equally(label.moved(lambda points: 2.25 * points)) for label in entry.labels()]
-    model = Model(Path(), Description("paper", "paper", ASCII, {}, {}))
-    engine, image = OneLook(_TrueMaps(Sample(pixels[0], labels)), model, Settings()), load_image(entry.image)
-    network = PaperNetwork(len(ASCII))
-    shapes = jax.eval_shape(
-        lambda: network.init(jax.random.key(0), np.zeros((1, 64, 64, 3), np.float32), np.zeros((1, 1, 2), int))
-    )
-    variables = jax.tree.map(lambda each: np.full(each.shape, 0.01, each.dtype), shapes)
-    running, decoding = (
-        _seconds(lambda: compiled(network, "spot")(variables, pixels), 1),
-        _seconds(lambda: engine.read(image)),
-    )
-    figures = f"{1000 * decoding:.0f} ms, {decoding / running:.1%} of the network's time in JAX"
-    yield "`paper` at 2,880 pixels: resizing, and decoding the wordiest picture's true maps", figures
+    engine, image = Spotter("paper", settings={"longer_side": 2880}).engine, load_image(entry.image)
+    outputs = engine.run(image)
+    around = _seconds(lambda: (rescaled(image, 2880 / max(image.shape)), engine.decode(*outputs)))
+    figures = f"{1000 * around:.0f} ms, {around / _seconds(lambda: engine.read(image), 1):.1%} of its time"
+    yield "`paper` at 2,880 pixels: resizing and decoding the wordiest picture", figures
 
 
 def _batches(icdar2015: DataSet, scratch: Path) -> Iterator[Line]:

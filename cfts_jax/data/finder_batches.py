@@ -79,5 +79,4 @@ def mosaic(
         return {"pictures": sample.image, **finder_targets(sample)}
 
     layout = tiles(chance, side)
-    views = [view(tile.size) for tile in layout]
-    return {name: joined(layout, [each[name] for each in views]) for name in views[0]}
+    return joined(layout, [view(tile.size) for tile in layout])

@@ -1,6 +1,6 @@
 """Several small views in one picture, so that few pixels go to easy background."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,9 +35,12 @@ def tiles(chance: Chance, side: int, mosaic_share: float = 1.0) -> list[Tile]:
     ]
 
 
-def joined(layout: Sequence[Tile], pieces: Sequence[np.ndarray]) -> np.ndarray:
-    """The tiles' pictures, or their maps at any stride, as one."""
-    rows: dict[int, list[np.ndarray]] = {}
-    for tile, piece in zip(layout, pieces, strict=True):
-        rows.setdefault(tile.top, []).append(piece)
-    return np.concatenate([np.concatenate(row, 1) for row in rows.values()])
+def joined(layout: Sequence[Tile], views: Sequence[Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    """The tiles' pictures, and their maps at any stride, each as one."""
+    rows: dict[int, list[Mapping[str, np.ndarray]]] = {}
+    for tile, view in zip(layout, views, strict=True):
+        rows.setdefault(tile.top, []).append(view)
+    return {
+        name: np.concatenate([np.concatenate([view[name] for view in row], 1) for row in rows.values()])
+        for name in views[0]
+    }

@@ -33,10 +33,7 @@ def draw_strips(chance: Chance, corpus: Corpus, alphabet: str, real_share: float
         if chance.happens(BLANK_SHARE):
             yield strip_views.blank_strip(chance, corpus)
             continue
-        if corpus.real and chance.happens(real_share) and (example := corpus.real.pick(chance)).readable:
-            strip = strip_views.real_strip(chance, example)
-        else:
-            strip = strip_views.synthetic_strip(chance, corpus.materials, alphabet, hardness)
+        strip = strip_views.text_strip(chance, corpus, alphabet, real_share, hardness)
         if known.issuperset(strip.text):
             yield strip_views.turned_over(strip) if chance.happens(UPSIDE_DOWN_SHARE) else strip
 

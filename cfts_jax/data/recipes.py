@@ -85,8 +85,7 @@ class PaperRecipe:
             targets["spots"][:, :2] += (tile.left // STRIDE, tile.top // STRIDE)
             views.append({"pictures": sample.image, **targets})
         spots = np.concatenate([view.pop("spots") for view in views])
-        maps = {name: joined(layout, [view[name] for view in views]) for name in views[0]}
-        return maps | point_targets(spots, self.most_points)
+        return joined(layout, views) | point_targets(spots, self.most_points)
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ class DetectorRecipe:
         layout = tiles(chance, self.side, self.mosaic_share)
         views = [self._view(corpus, chance, tile.size) for tile in layout]
         labels = [label for tile, view in zip(layout, views, strict=True) for label in within(tile, view.labels)]
-        return {"pictures": joined(layout, [view.image for view in views]), **box_targets(labels, self.side)}
+        return joined(layout, [{"pictures": view.image} for view in views]) | box_targets(labels, self.side)
 
     def _view(self, corpus: Corpus, chance: Chance, size: Size) -> Sample:
         shelf = corpus.real if corpus.real and chance.happens(self.real_share) else corpus.synthetic

@@ -39,6 +39,14 @@ class Cut:
     fit: np.ndarray
 
 
+def text_strip(
+    chance: Chance, corpus: Corpus, alphabet: str, real_share: float, hardness: float, most_words: int = 3
+) -> Strip:
+    if corpus.real and chance.happens(real_share) and (example := corpus.real.pick(chance)).readable:
+        return real_strip(chance, example, most_words)
+    return synthetic_strip(chance, corpus.materials, alphabet, hardness, most_words)
+
+
 def real_strip(chance: Chance, example: Example, most_words: int = 3) -> Strip:
     """A word, sometimes with the words that follow it on its line."""
     labels = example.sample.labels

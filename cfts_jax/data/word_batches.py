@@ -23,10 +23,8 @@ def draw_words(
     while True:
         if chance.happens(BLANK_SHARE):
             strip = strip_views.blank_strip(chance, corpus)
-        elif corpus.real and chance.happens(real_share) and (example := corpus.real.pick(chance)).readable:
-            strip = strip_views.real_strip(chance, example, most_words=1)
         else:
-            strip = strip_views.synthetic_strip(chance, corpus.materials, alphabet, hardness, most_words=1)
+            strip = strip_views.text_strip(chance, corpus, alphabet, real_share, hardness, most_words=1)
         found = np.array([_class_of(character, alphabet) for character in strip.text], int)
         count = int((found >= 0).sum())
         if count > MOST_CHARACTERS:

@@ -12,6 +12,13 @@ from cfts_jax.decode.layout import FRAME, STRIP_HEIGHT, STRIP_STRETCH, STRIP_TEX
 SIDE_MARGIN = (STRIP_HEIGHT / STRIP_TEXT_HEIGHT - 1) / 2
 WIDEST = 32_000  # OpenCV's remap takes no side of 32,767 or more
 CONTRAST = 48.0  # the standard deviation of every strip
+CROP_INSET = 0.08  # of a crop's height: the margin that it is taken to have already
+
+
+def rails_of_crop(image: Rgb) -> Rails:
+    height, width = image.shape[:2]
+    inset = min(CROP_INSET * height, 0.2 * width)
+    return geometry.rails_of(geometry.box_polygon(inset, CROP_INSET * height, width - inset, (1 - CROP_INSET) * height))
 
 
 def strip_width(length: Any, height: Any) -> Any:

@@ -67,11 +67,7 @@ class Evaluator:
 
     @cached_property
     def reading_truths(self) -> Labelled:
-        if (
-            self.challenge
-            and self.transcribed
-            and (folder := self.data_set.folder / self.challenge.reading_truth).is_dir()
-        ):
+        if self.challenge and (folder := self.data_set.folder / self.challenge.reading_truth).is_dir():
             return {key: labels for key, labels in read_collection(folder).items() if key in self.entries}
         return self.detection_truths
 

@@ -11,12 +11,16 @@ from cfts_jax.files import replacing
 from cfts_jax.formats import msra, rrc
 from cfts_jax.formats.json_labels import read_json_lines
 from cfts_jax.formats.text import File
+from cfts_jax.runtime.images import IMAGE_SUFFIXES
+
+RRC_SUFFIXES = (".txt", ".csv")
 
 
 def picture_key(name: str) -> str:
     """What a picture, its truth file and its result file have in common: "7" for img_7.jpg and gt_img_7.txt."""
     name = PurePosixPath(name.replace("\\", "/")).name
-    name = re.sub(r"(?i)(\.(jpe?g|png|gif|bmp|tiff?|webp|p[pg]m|hei[cf]))?(\.(txt|csv|gt))?$", "", name, count=1)
+    for suffixes in ((*RRC_SUFFIXES, msra.SUFFIX), IMAGE_SUFFIXES):
+        name = name.rpartition(".")[0] if name.lower().endswith(suffixes) else name
     return re.sub(r"^(gt_|res_)?(img_)?", "", name)
 
 
@@ -44,7 +48,7 @@ def _file_entries(path: Path, files: Sequence[File]) -> Iterator[tuple[str, list
     files = [file for file in files if not file.name.startswith(".")]
     if turned := [file for file in files if file.suffix.lower() == msra.SUFFIX]:
         return ((file.name, msra.read_labels(file)) for file in turned)
-    files = [file for file in files if file.suffix.lower() in (".txt", ".csv")]
+    files = [file for file in files if file.suffix.lower() in RRC_SUFFIXES]
     if not files:
         raise InputError(f"{path}: holds no .txt files")
     shape = rrc.guess_shape(files)

@@ -82,9 +82,8 @@ class PeleeNetClassifier(nn.Module):
     """PeleeNet as its authors published it for ImageNet: for pretraining a trunk, and for comparing sizes."""
 
     classes: int = 1000
-    cross_stage: bool = False
 
     @nn.compact
     def __call__(self, x: Features, train: bool) -> Float[Array, "batch classes"]:
-        pooled = PeleeNet(cross_stage=self.cross_stage)(x, train)[-1].mean((1, 2))
+        pooled = PeleeNet()(x, train)[-1].mean((1, 2))
         return nn.Dense(self.classes)(nn.Dropout(0.05, deterministic=not train)(pooled))

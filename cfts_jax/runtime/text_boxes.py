@@ -11,7 +11,7 @@ from cfts_jax import geometry
 from cfts_jax.arrays import Grey, Quads, Rails, Rgb, Vector
 from cfts_jax.decode import ctc, priors
 from cfts_jax.decode.reading import Reading, sigmoid, softmax
-from cfts_jax.decode.strips import remap_along, standardise
+from cfts_jax.decode.strips import rails_of_crop, remap_along, standardise
 from cfts_jax.decode.suppression import suppress
 from cfts_jax.errors import InputError
 from cfts_jax.runtime.backends import Backend
@@ -20,7 +20,6 @@ from cfts_jax.runtime.models import Model
 MULTIPLE, LONGEST_SIDE = 64, 4096
 MOST_CANDIDATES = 20_000  # at one scale; a dense page has a few for each word
 WORDS_AT_ONCE = 8  # the one shape that the recogniser is compiled and exported for
-CROP_INSET = 0.08  # of a crop's height: the margin that it is taken to have already
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,7 @@ class TextBoxes:
         return list(self._recognise(image, [geometry.rails_of(quad) for quad in quads], scores))
 
     def read_crop(self, image: Rgb) -> list[Reading]:
-        height, width = image.shape[:2]
-        inset = min(CROP_INSET * height, 0.2 * width)
-        box = geometry.box_polygon(inset, CROP_INSET * height, width - inset, (1 - CROP_INSET) * height)
-        return [each for each in self._recognise(image, [geometry.rails_of(box)], np.ones(1)) if each.text]
+        return [each for each in self._recognise(image, [rails_of_crop(image)], np.ones(1)) if each.text]
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
         """The region is the best score of the priors that are centred in each cell. There is no affinity."""

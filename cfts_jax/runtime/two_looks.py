@@ -6,11 +6,11 @@ from functools import partial, reduce
 
 import numpy as np
 
-from cfts_jax import geometry
 from cfts_jax.arrays import Rgb
 from cfts_jax.decode import bands, duplicates, layout
 from cfts_jax.decode.reading import Reading, sigmoid
 from cfts_jax.decode.runs import Runs, find_runs
+from cfts_jax.decode.strips import rails_of_crop
 from cfts_jax.runtime.backends import Backend
 from cfts_jax.runtime.models import Model
 from cfts_jax.runtime.second_look import SecondLook
@@ -61,10 +61,8 @@ class TwoLooks:
         return reduce(duplicates.merge, words)
 
     def read_crop(self, image: Rgb) -> list[Reading]:
-        height, width = image.shape[:2]
-        inset = min(0.08 * height, 0.2 * width)
-        rails = geometry.rails_of(geometry.box_polygon(inset, 0.08 * height, width - inset, 0.92 * height))
-        return [reading for _, reading in self.second_look.read(image, bands.band_of(rails)[None], np.ones(1))]
+        band = bands.band_of(rails_of_crop(image))
+        return [reading for _, reading in self.second_look.read(image, band[None], np.ones(1))]
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
         outputs = self._maps(self._first_view(image))
