@@ -34,6 +34,7 @@ from cfts_jax.scoring.protocols import score
 from cfts_jax.training.pelee_text_loss import box_losses
 from cfts_jax.training.presets import PELEE_TEXT, customised
 from cfts_jax.training.schedule import schedule
+from cfts_jax.training.step import HEAD_INPUTS, build_optimiser
 from tests.helpers import MICRO_PELEE_TEXT, SIGNS, box, settings, write_labelled_folder
 from tests.test_networks import parameters
 
@@ -166,6 +167,14 @@ def test_on_the_linear_schedule_each_network_has_its_own_descent():
     preset = customised(PELEE_TEXT, {"schedule": "linear"})
     rates = [schedule(preset, index, 1000, progress) for index, progress in ((0, 0.1), (2, 0.55), (3, 0.56), (3, 1))]
     assert rates == pytest.approx([1, 0, 1, 0])
+
+
+def test_beside_muon_a_wide_head_moves_its_outputs_no_more_than_a_narrow_one():
+    optimiser = build_optimiser(customised(PELEE_TEXT, {"optimiser": "muon"}))
+    params = {f"head{rows}": {"kernel": jnp.ones((rows, 1, HEAD_INPUTS, 2))} for rows in (1, 8)}
+    updates, _ = optimiser.update(params, optimiser.init(params), params)
+    narrow, wide = (float(updates[name]["kernel"].sum()) for name in params)
+    assert 0 > wide == pytest.approx(narrow, 1e-4)
 
 
 def test_its_name_says_how_to_make_the_weights():

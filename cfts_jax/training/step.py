@@ -17,6 +17,7 @@ State = dict[str, Any]  # params, batch_stats and optimiser
 Metrics = dict[str, Array]
 
 MOMENTUM = 0.9
+HEAD_INPUTS = 512  # a head with more learns that much slower
 
 
 def build_optimiser(preset: Preset) -> optax.GradientTransformation:
@@ -25,20 +26,37 @@ def build_optimiser(preset: Preset) -> optax.GradientTransformation:
         return optax.adam(preset.learning_rate)
     if preset.optimiser == "sgd":
         return optax.chain(optax.add_decayed_weights(preset.weight_decay), optax.sgd(preset.learning_rate, MOMENTUM))
+    return _muon(preset)
+
+
+def _muon(preset: Preset) -> optax.GradientTransformation:
+    """Convolution kernels are orthogonalised as matrices; heads, scales and biases take Adam."""
+
+    def is_head(path: Any, value: Array) -> bool:
+        return value.ndim == 4 and "head" in path[-2].key
 
     def matrices(params: Any) -> Any:
-        # Convolution kernels are orthogonalised as matrices; heads, scales and biases take Adam.
         kernel = optax.contrib.MuonDimensionNumbers((0, 1, 2), 3)
         return jax.tree.map_with_path(
-            lambda path, value: kernel if value.ndim == 4 and "head" not in path[-2].key else None, params
+            lambda path, value: kernel if value.ndim == 4 and not is_head(path, value) else None, params
         )
 
-    return optax.contrib.muon(
+    def tempered(path: Any, change: Array) -> Array:
+        # Adam moves every weight alike, so a head's outputs would jump in proportion to its inputs.
+        return change * min(1, HEAD_INPUTS * change.shape[-1] / change.size) if is_head(path, change) else change
+
+    muon = optax.contrib.muon(
         preset.learning_rate,
         weight_decay=preset.weight_decay,
         muon_weight_dimension_numbers=matrices,
         consistent_rms=0.2,
     )
+
+    def update(updates: Any, state: Any, params: Any = None) -> tuple[Any, Any]:
+        updates, state = muon.update(updates, state, params)
+        return jax.tree.map_with_path(tempered, updates), state
+
+    return optax.GradientTransformation(muon.init, update)
 
 
 def network_inputs(task: Task, batch: dict[str, Array]) -> list[Array]:
