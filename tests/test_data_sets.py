@@ -234,7 +234,9 @@ def test_msra_is_scored_on_detection_alone_and_its_zip_scores_the_same(tmp_path,
 
 def test_msra_is_packed_alone_and_teaches_no_characters(tmp_path, capsys):
     folder = lay_out(tmp_path / "data/msra", MSRA_TD500)
-    assert [record.words for record in pack_folders(tmp_path / "alone.pack", [folder], [], []).records] == [0]
+    alone = pack_folders(tmp_path / "alone.pack", [folder], [], [])
+    assert [record.words for record in alone.records] == [1]
+    assert all(label.characters is None for label in alone.labels(alone.records[0].number))
     lay_out(tmp_path / "data/icdar", LAYOUTS[builders.Icdar2015])
     assert list(pack_folders(tmp_path / "mixed.pack", [folder.parent], [], []).sources) == ["icdar2015"]
     assert "Leaving out msra_td500" in capsys.readouterr().err

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from cfts_jax.annotation import Label, Sample, Source
+from cfts_jax.annotation import UNTRANSCRIBED, Label, Sample, Source
 from cfts_jax.data.fonts import Font, Glyph
 from cfts_jax.data.materials import Materials
 from cfts_jax.errors import InputError, blame
@@ -39,7 +39,7 @@ class Record:
     number: int
     source: str
     part: str
-    words: int  # those whose characters are placed
+    words: int  # those whose characters are placed, or that are only to be found
 
 
 def encode_labels(labels: list[Label]) -> str:
@@ -68,7 +68,7 @@ def write_pack(path: Path, samples: Iterable[EncodedSample], materials: Material
             archive.writestr(f"images/{number}", sample.image, zipfile.ZIP_STORED)
             archive.writestr(f"labels/{number}", encode_labels(sample.labels))
             sources[sample.source.name] = asdict(sample.source)
-            words = sum(label.characters is not None for label in sample.labels)
+            words = sum(label.characters is not None or label.text == UNTRANSCRIBED for label in sample.labels)
             records.append([sample.source.name, sample.part, words])
         for number, font in enumerate(materials.fonts):
             archive.writestr(f"fonts/{number}", encode_image(font.sheet, "WEBP", lossless=True, method=1))
