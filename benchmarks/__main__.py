@@ -24,7 +24,7 @@ def main() -> None:
     options = parser.parse_args()
     data, peers = options.data.absolute(), options.peers.absolute()
     (icdar2015,) = find_data_sets(data / "icdar2015")
-    entries = icdar2015.part("test")[: options.pictures]
+    entries = icdar2015.split("test")[: options.pictures]
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench([entry.image for entry in entries], peers, Path(scratch))
         if rows := [row for name, case in CASES.items() if name in options.only for row in case(bench)]:

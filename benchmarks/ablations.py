@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from cfts_jax.data.datasets import find_data_sets
 from cfts_jax.evaluation.challenges import LEXICONS
 from cfts_jax.evaluation.evaluator import NO_LEXICON, Evaluator, Read, Results
 from cfts_jax.evaluation.tables import markdown, paper_table
+from cfts_jax.models.loading import open_backend
+from cfts_jax.models.paper.engine import Settings
 
 DEFAULTS = "The defaults"
 DECODINGS: dict[str, dict[str, Any]] = {
@@ -27,11 +29,13 @@ def variants(evaluator: Evaluator, model: str, sides: list[int]) -> Iterator[tup
     settings = evaluator.published.settings
     spotters = {name: Spotter(model, settings=settings | changes) for name, changes in DECODINGS.items()}
     usual = spotters[DEFAULTS]
+    backend, alphabet = open_backend(usual.model), usual.model.description.alphabet
+    engines = {name: cast(Settings, spotter.settings).engine(backend, alphabet) for name, spotter in spotters.items()}
     read: dict[str, list[Read]] = {name: [] for name in spotters}
     for key, image in evaluator.pictures():
-        outputs, outline = usual.engine.run(image), np.broadcast_to(np.uint8(0), image.shape)
-        for name, spotter in spotters.items():
-            read[name].append((key, outline, spotter.engine.decode(*outputs)))
+        outputs, outline = engines[DEFAULTS].run(image), np.broadcast_to(np.uint8(0), image.shape)
+        for name, engine in engines.items():
+            read[name].append((key, outline, engine.decode(*outputs)))
     for name, spotter in spotters.items():
         yield name, evaluator.assemble(spotter, read[name], LEXICONS, weighted=True)
     yield "Plain edit distance", evaluator.assemble(usual, read[DEFAULTS], LEXICONS, weighted=False)

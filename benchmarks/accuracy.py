@@ -11,7 +11,7 @@ from cfts_jax.data.datasets import find_data_sets
 from cfts_jax.evaluation.errors import outcomes
 from cfts_jax.evaluation.evaluator import Evaluator
 from cfts_jax.evaluation.tables import markdown
-from cfts_jax.runtime.images import images_in
+from cfts_jax.inputs.images import images_in
 from cfts_jax.scoring.protocols import score
 from cfts_jax.scoring.word_f1 import fold
 

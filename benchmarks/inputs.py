@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from cfts_jax.data.chance import Chance
-from cfts_jax.data.phrases import invent_phrase
+from cfts_jax.randomness import RandomGenerator
+from cfts_jax.synth.phrases import invent_phrase
 
 
 def save(image: Image.Image, file: Path) -> Path:
@@ -18,7 +18,7 @@ def save(image: Image.Image, file: Path) -> Path:
 def enlarged(photograph: Path, file: Path) -> Path:
     """12 megapixels, with a sensor's noise so that it decodes as slowly as a real one."""
     pixels = np.asarray(Image.open(photograph).resize((4000, 3000), Image.Resampling.BICUBIC))
-    noisy = pixels + 3 * Chance(0).noise((3000, 4000, 1))
+    noisy = pixels + 3 * RandomGenerator(0).noise((3000, 4000, 1))
     return save(Image.fromarray(noisy.clip(0, 255).astype(np.uint8)), file)
 
 
@@ -28,9 +28,9 @@ def tiled(photograph: Path, file: Path, columns: int, rows: int) -> Path:
 
 def page(words: int, file: Path) -> Path:
     """A4 at 150 dots an inch."""
-    image, chance, font = Image.new("RGB", (1240, 1754), "white"), Chance(0), ImageFont.load_default(19)
+    image, rng, font = Image.new("RGB", (1240, 1754), "white"), RandomGenerator(0), ImageFont.load_default(19)
     for line in range(words // 10):
-        text = invent_phrase(chance, [], "abcdefghijklmnopqrstuvwxyz", 10)
+        text = invent_phrase(rng, [], "abcdefghijklmnopqrstuvwxyz", 10)
         ImageDraw.Draw(image).text((70, 70 + 32 * line), text, "black", font)
     return save(image, file)
 
@@ -42,8 +42,8 @@ def crop(file: Path) -> Path:
 
 
 def mixed_sizes(photographs: Sequence[Path], folder: Path, count: int) -> list[Path]:
-    chance = Chance(0)
+    rng = RandomGenerator(0)
     return [
-        save(Image.open(chance.choice(photographs)).resize((chance.randint(80, 1400), chance.randint(60, 900))), file)
+        save(Image.open(rng.choice(photographs)).resize((rng.randint(80, 1400), rng.randint(60, 900))), file)
         for file in (folder / f"mixed_{index}.jpg" for index in range(count))
     ]

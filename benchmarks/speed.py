@@ -18,9 +18,9 @@ from benchmarks import inputs
 from benchmarks.engines import MODEL, OURS, RAPID, TINY
 from benchmarks.remote import ROOT, ROUNDS, Worker, race
 from cfts_jax import Spotter, spotter
-from cfts_jax.decode.row import Row
-from cfts_jax.decode.strip_words import RowWords
-from cfts_jax.runtime import two_looks
+from cfts_jax.models.fast import engine as fast_engine
+from cfts_jax.models.fast.row import Row
+from cfts_jax.models.fast.strip_words import RowWords
 from cfts_jax.runtime.backends import OnnxBackend
 
 HEADER = ("Work", "Ours", "Against", "Ratio", "Spread")
@@ -140,7 +140,7 @@ def stages(bench: Bench) -> Iterator[TableRow]:
     with ExitStack() as stack:
         stack.enter_context(timed(spotter, "only_page", lambda *_: "decoding the JPEG"))
         stack.enter_context(timed(OnnxBackend, "run", lambda _, network, __: f"the network `{network}`"))
-        stack.enter_context(timed(two_looks, "find_runs", lambda *_: "maps to runs"))
+        stack.enter_context(timed(fast_engine, "find_text_lines", lambda *_: "maps to text lines"))
         stack.enter_context(timed(Row, "pixels", lambda *_: "cutting strips"))
         stack.enter_context(timed(RowWords, "__init__", lambda *_: "frames to words"))
         stack.enter_context(timed(Spotter, "assemble", lambda *_: "ordering the result"))

@@ -11,20 +11,22 @@ import jax
 import numpy as np
 
 from cfts_jax import Spotter
-from cfts_jax.alphabet import WESTERN
+from cfts_jax.data.batches import Recipe, make_batch
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.data.entries import DataSet
-from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.pack import Pack, write_pack
 from cfts_jax.data.pipeline import split_samples
-from cfts_jax.data.recipes import FastRecipe, PaperRecipe, Recipe, make_batch
-from cfts_jax.runtime.backends import open_backend
-from cfts_jax.runtime.images import load_image
-from cfts_jax.runtime.jax_backend import JaxBackend, compiled
-from cfts_jax.runtime.models import open_model
-from cfts_jax.runtime.tiling import rescaled
+from cfts_jax.inputs.images import load_image
+from cfts_jax.models.fast.recipe import FastRecipe
+from cfts_jax.models.loading import open_backend, open_jax_backend, open_model
+from cfts_jax.models.paper.engine import Settings
+from cfts_jax.models.paper.recipe import PaperRecipe
+from cfts_jax.resizing import rescaled
+from cfts_jax.runtime.jax_backend import compiled
 from cfts_jax.scoring.protocols import score
 from cfts_jax.spotter import open_lexicon
+from cfts_jax.synth.assets import gather_assets
+from cfts_jax.text.alphabet import WESTERN
 
 Line = tuple[str, str]
 
@@ -50,10 +52,12 @@ def _arithmetic() -> Iterator[Line]:
     model, square = open_model("fast"), jax.numpy.ones((2048, 2048))
     # VNNI does four int8 products in the time of one float product.
     peak = 4 * 2048**3 / _seconds(lambda: square @ square)
-    exported, flax = open_backend(model, ("find", "read"), None, None), JaxBackend(model)
+    exported, flax = open_backend(model), open_jax_backend(model)
     for name, shape in (("find", (1, 736, 1280, 3)), ("read", (1, 32, 4096, 1))):
         pixels = np.zeros(shape, np.uint8)
-        products = compiled(flax.network, name).lower(flax.variables, pixels).cost_analysis()["flops"] / 2
+        costs = compiled(flax.network, name).lower(flax.variables, pixels).cost_analysis()
+        assert costs is not None
+        products = costs["flops"] / 2
         rate = products / _seconds(partial(exported.run, name, pixels), 20)
         yield (
             f"Arithmetic of `{name}`",
@@ -62,18 +66,19 @@ def _arithmetic() -> Iterator[Line]:
 
 
 def _scoring_and_lexicon(icdar2015: DataSet) -> Iterator[Line]:
-    entries = icdar2015.part("test")
+    entries = icdar2015.split("test")
     truths = {entry.image.name: entry.labels() for entry in entries}
     yield f"Scoring {len(truths)} pictures end to end", f"{_seconds(lambda: score('end-to-end', truths, truths)):.2f} s"
-    engine, lexicon = Spotter().engine, open_lexicon(icdar2015.folder / "GenericVocabulary.txt")
-    readings = [reading for entry in entries[:20] for reading in engine.read(load_image(entry.image))]
+    spotter, lexicon = Spotter(), open_lexicon(icdar2015.folder / "GenericVocabulary.txt")
+    readings = [reading for entry in entries[:20] for reading in spotter.readings(load_image(entry.image))]
     seconds = _seconds(lambda: [lexicon.match(reading, WESTERN) for reading in readings], 1)
     yield "Matching against the generic lexicon", f"{1000 * seconds / len(readings):.1f} ms a word"
 
 
 def _paper_decoding(icdar2015: DataSet) -> Iterator[Line]:
-    entry = max(icdar2015.part("test"), key=lambda entry: sum(label.legible for label in entry.labels()))
-    engine, image = Spotter("paper", settings={"longer_side": 2880}).engine, load_image(entry.image)
+    entry = max(icdar2015.split("test"), key=lambda entry: sum(label.legible for label in entry.labels()))
+    model, image = open_model("paper"), load_image(entry.image)
+    engine = Settings(longer_side=2880).engine(open_backend(model), model.description.alphabet)
     outputs = engine.run(image)
     around = _seconds(lambda: (rescaled(image, 2880 / max(image.shape)), engine.decode(*outputs)))
     figures = f"{1000 * around:.0f} ms, {around / _seconds(lambda: engine.read(image), 1):.1%} of its time"
@@ -81,8 +86,8 @@ def _paper_decoding(icdar2015: DataSet) -> Iterator[Line]:
 
 
 def _batches(icdar2015: DataSet, scratch: Path) -> Iterator[Line]:
-    few = replace(icdar2015, entries=icdar2015.part("train")[:60])
-    write_pack(path := scratch / "few.pack", split_samples([few], scratch), gather_materials(WESTERN))
+    few = replace(icdar2015, entries=icdar2015.split("train")[:60])
+    write_pack(path := scratch / "few.pack", split_samples([few], scratch), gather_assets(WESTERN))
     corpus = Corpus(Pack(path))
     cv2.setNumThreads(1)
 

@@ -9,7 +9,7 @@ from cfts_jax.arrays import Points, Quads, Rgb
 
 ILLEGIBLE = "###"
 UNTRANSCRIBED = "\ufffd"  # text to find, whose label does not say what it reads
-DECOY = ""  # the text of a place that only looks like text; self-labelling adds these
+HARD_NEGATIVE = ""  # the text of a place that only looks like text; self-labelling adds these
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,8 @@ class Source:
     has_case: bool = True
     has_punctuation: bool = True
     has_lines: bool = False  # a label may hold several words
+    transcribed: bool = True  # otherwise it only outlines its text
+    complete: bool = True  # otherwise only some of the text in a picture is labelled
     own: bool = False  # the user's labels: they follow the EXIF orientation, and may extend the alphabet
     synthetic: bool = False  # its characters are placed exactly
 

@@ -1,7 +1,16 @@
 """The error that users see."""
 
+import struct
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from lzma import LZMAError
+from zipfile import BadZipFile
+
+# What parsing JSON and picking it apart can raise. RuntimeError is for nesting without end.
+JSON_ERRORS = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RuntimeError)
+# A flipped bit can make a zip claim to be encrypted, or to be compressed in any other way.
+ZIP_ERRORS = (BadZipFile, zlib.error, LZMAError, struct.error, EOFError, *JSON_ERRORS)
 
 
 class InputError(ValueError):
@@ -27,3 +36,12 @@ def blame(source: object, *causes: type[Exception]) -> Iterator[None]:
     except blamed as error:
         cause = getattr(error, "strerror", None) or " ".join(str(error).split()) or type(error).__name__
         raise InputError(f"{source}: {cause}") from error
+
+
+@contextmanager
+def within(source: object) -> Iterator[None]:
+    """Says where the cause of an InputError lies, for errors that do not know."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error

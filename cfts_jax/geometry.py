@@ -8,6 +8,8 @@ import numpy as np
 
 from cfts_jax.arrays import Points, Quads, Rails, Vector
 
+SUBPIXEL_BITS = 4
+
 
 def norm(vectors: Points) -> Vector:
     return np.hypot(vectors[..., 0], vectors[..., 1])
@@ -66,7 +68,7 @@ def rungs_at(rails: Rails, distances: Vector) -> Rails:
 
 
 def section(rails: Rails, start: float, end: float) -> Rails:
-    """The part between two distances, with the bends that lie in it."""
+    """The stretch between two distances, with the bends that lie in it."""
     known = distances_along(rails)[1:-1]
     return rungs_at(rails, np.array([start, *known[(known > start) & (known < end)], end]))
 
@@ -102,3 +104,9 @@ def simplified(rails: Rails, tolerance: float = 0.12) -> Rails:
     distances, ends = distances_along(rails), rails[:, [0, -1]]
     straight = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * (distances / distances[-1])[:, None]
     return ends if norm(rails - straight).max() < tolerance * height_of(rails) else rails
+
+
+def fill(canvas: np.ndarray, polygon: Points, value: int) -> None:
+    """Fills a polygon whose corners lie between pixels."""
+    corners = np.rint((polygon - 0.5) * 2**SUBPIXEL_BITS).astype(np.int32)
+    cv2.fillPoly(canvas, [corners], (value,), shift=SUBPIXEL_BITS)

@@ -9,31 +9,28 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from cfts_jax import geometry
 from cfts_jax.arrays import Rgb
-from cfts_jax.decode.order import reading_order
-from cfts_jax.decode.reading import Reading
-from cfts_jax.decode.restriction import restricted
 from cfts_jax.errors import InputError
+from cfts_jax.inputs.images import Picture
+from cfts_jax.inputs.pages import Page, files_of, only_page, pages_of
+from cfts_jax.machine import usable_cores
+from cfts_jax.models import registry
+from cfts_jax.models.architecture import Engine
+from cfts_jax.models.loading import ModelName, decoding_of, open_backend, open_model
 from cfts_jax.result import Character, Line, Result, Word
-from cfts_jax.runtime.backends import open_backend, usable_cores
-from cfts_jax.runtime.images import Picture
-from cfts_jax.runtime.models import ModelName, open_model
-from cfts_jax.runtime.one_look import OneLook
-from cfts_jax.runtime.pages import Page, files_of, only_page, pages_of
-from cfts_jax.runtime.text_boxes import TextBoxes
-from cfts_jax.runtime.two_looks import TwoLooks
-from cfts_jax.settings import with_changes
+from cfts_jax.text.order import reading_order
+from cfts_jax.text.reading import Reading
+from cfts_jax.text.restriction import restricted
 
 if TYPE_CHECKING:
-    from cfts_jax.decode.lexicon import Lexicon
+    from cfts_jax.text.lexicon import Lexicon
 
-ENGINES: dict[str, Any] = {"fast": TwoLooks, "paper": OneLook, "pelee-text": TextBoxes}
 MOST_WORKERS = 8
 
 
@@ -58,7 +55,7 @@ class Spotter:
         least_score: float | None = None,
         threads: int | None = None,
         device: str | None = None,
-        settings: Mapping[str, Any] | None = None,
+        settings: Mapping[str, object] | None = None,
     ) -> None:
         if least_score is not None and not 0 <= least_score <= 1:
             raise InputError(f"the least score must be from 0 to 1, not {least_score}")
@@ -66,17 +63,17 @@ class Spotter:
             raise InputError(f"the number of threads must be at least 1, not {threads}")
         self.model = open_model(model)
         description = self.model.description
-        self._engine_class, self._alphabet = ENGINES[description.architecture], description.alphabet
-        self.settings = with_changes(self._engine_class.SETTINGS(), {**description.decoding, **(settings or {})})
+        self._architecture, self._alphabet = registry.architecture(description.architecture), description.alphabet
+        self.settings = decoding_of(self.model, settings)
         self._lexicon = None if lexicon is None else open_lexicon(lexicon)
         self._allowed = None if characters is None else self._mask(characters)
         self._least_score, self._device = least_score, device
         self._threads = threads or min(usable_cores(), MOST_WORKERS)
-        self.engine = self._open_engine(self._threads)
+        self._engine = self._open_engine(self._threads)
 
     def read(self, picture: Picture) -> Result:
         """Takes a path, the bytes of an image file, a PIL image, or an RGB array."""
-        return self._read(self.engine, only_page(picture))
+        return self._read(self._engine, only_page(picture))
 
     def read_many(
         self,
@@ -96,11 +93,11 @@ class Spotter:
     def read_crops(self, crops: Iterable[Picture]) -> list[Result]:
         """Reads pictures that each hold one word or line, without searching them for text."""
         images = map(only_page, _listed(crops))
-        return [self.assemble(self.engine.read_crop(image), image, self._lexicon, usual_score=0) for image in images]
+        return [self.assemble(self._engine.read_crop(image), image, self._lexicon, usual_score=0) for image in images]
 
     def heat_maps(self, picture: Picture) -> np.ndarray:
         """The region and affinity maps, from 0 to 1, as (2, rows, columns). They span the whole picture."""
-        return self.engine.heat_maps(only_page(picture))
+        return self._engine.heat_maps(only_page(picture))
 
     def read_with_images(
         self,
@@ -125,12 +122,16 @@ class Spotter:
         try:
             for index, page in enumerate(_pages(_listed(pictures), every)):
                 # A picture for each core beats all cores on each picture, once there is more than one.
-                pending.append(pool.submit(self._read_page, self._serial_engine if index else self.engine, page))
+                pending.append(pool.submit(self._read_page, self._serial_engine if index else self._engine, page))
                 yield from finished(keep=2 * self._threads)
             yield from finished(keep=0)
         finally:
             # Not waiting: the garbage collector may close an abandoned stream from one of the pool's own threads.
             pool.shutdown(wait=False, cancel_futures=True)
+
+    def readings(self, image: Rgb) -> list[Reading]:
+        """The first stage: everything that may be a word, however doubtful."""
+        return self._engine.read(image)
 
     def assemble(
         self, readings: list[Reading], image: Rgb, lexicon: "Lexicon | None", usual_score: float | None = None
@@ -150,22 +151,21 @@ class Spotter:
 
     def detections(self, readings: list[Reading], image: Rgb) -> Result:
         """The boxes on which detection is scored: the words that stand, or all that a separate detector found."""
-        return self.assemble(readings, image, None, usual_score=0 if self.engine.DETECTS_ALONE else None)
+        return self.assemble(readings, image, None, usual_score=0 if self._architecture.detects_alone else None)
 
-    def _read(self, engine: Any, image: Rgb) -> Result:
+    def _read(self, engine: Engine, image: Rgb) -> Result:
         return self.assemble(engine.read(image), image, self._lexicon)
 
-    def _read_page(self, engine: Any, page: Page) -> tuple[Result, Rgb]:
+    def _read_page(self, engine: Engine, page: Page) -> tuple[Result, Rgb]:
         image = page.load()
         return replace(self._read(engine, image), source=page.source, page=page.number, time=page.seconds), image
 
-    def _open_engine(self, threads: int) -> Any:
-        backend = open_backend(self.model, self._engine_class.NETWORKS, threads, self._device)
-        return self._engine_class(backend, self.model, self.settings)
+    def _open_engine(self, threads: int) -> Engine:
+        return self.settings.engine(open_backend(self.model, threads, self._device), self._alphabet)
 
     @cached_property
-    def _serial_engine(self) -> Any:
-        return self.engine if self._threads == 1 else self._open_engine(1)
+    def _serial_engine(self) -> Engine:
+        return self._engine if self._threads == 1 else self._open_engine(1)
 
     def _mask(self, characters: str) -> np.ndarray:
         if unknown := "".join(sorted(set(characters) - set(self._alphabet) - {" "})):
@@ -176,8 +176,8 @@ class Spotter:
 
 
 def open_lexicon(source: str | os.PathLike[str] | Iterable[str], weighted: bool = True) -> "Lexicon":
-    from cfts_jax.decode.lexicon import Lexicon
     from cfts_jax.formats.word_lists import read_word_list
+    from cfts_jax.text.lexicon import Lexicon
 
     return Lexicon(read_word_list(Path(source)) if isinstance(source, str | os.PathLike) else source, weighted)
 

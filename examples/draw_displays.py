@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from cfts_jax import geometry
-from cfts_jax.data.chance import Chance
-from cfts_jax.data.degrading import degrade
+from cfts_jax.augment.degrading import degrade
+from cfts_jax.randomness import RandomGenerator
 
 # Each segment's ends, on a digit 1 wide and 2 high, and the digits that light it.
 SEGMENTS = [
@@ -24,23 +24,23 @@ SEGMENTS = [
 PITCH = 1.55
 
 
-def draw_display(chance: Chance, image: np.ndarray, row: int) -> str:
+def draw_display(rng: RandomGenerator, image: np.ndarray, row: int) -> str:
     """Draws one display and returns its line of the label file."""
-    text = "".join(chance.choices("0123456789", k=chance.randint(3, 6)))
-    size, tilt = chance.uniform(12, 26), chance.gauss(0, 0.05)
-    place = (chance.uniform(30, 370 - size * PITCH * len(text)), chance.uniform(30, 55) + 130 * row)
-    matrix = np.column_stack([size * np.array([[1, -chance.uniform(0, 0.2)], [tilt, 1]]), place])
+    text = "".join(rng.choices("0123456789", k=rng.randint(3, 6)))
+    size, tilt = rng.uniform(12, 26), rng.gauss(0, 0.05)
+    place = (rng.uniform(30, 370 - size * PITCH * len(text)), rng.uniform(30, 55) + 130 * row)
+    matrix = np.column_stack([size * np.array([[1, -rng.uniform(0, 0.2)], [tilt, 1]]), place])
 
     def pixels(points: np.ndarray) -> list[np.ndarray]:
         return [geometry.transform(matrix, points).round().astype(np.int32)]
 
     right = PITCH * (len(text) - 1) + 1
-    lit, panel = chance.choice(
+    lit, panel = rng.choice(
         [((255, 50, 30), (30, 8, 8)), ((80, 255, 120), (8, 25, 15)), ((25, 30, 25), (160, 175, 150))]
     )
-    unlit = np.add(panel, np.subtract(lit, panel) * chance.uniform(0.05, 0.25)).tolist()
+    unlit = np.add(panel, np.subtract(lit, panel) * rng.uniform(0.05, 0.25)).tolist()
     cv2.fillPoly(image, pixels(geometry.box_polygon(-0.8, -0.6, right + 0.8, 2.6)), panel, cv2.LINE_AA)
-    thickness = max(2, round(size * chance.uniform(0.1, 0.2)))
+    thickness = max(2, round(size * rng.uniform(0.1, 0.2)))
     for index, digit in enumerate(text):
         for start, end, digits in SEGMENTS:
             ends = np.linspace(start, end, 6)[[1, -2]] + (PITCH * index, 0)
@@ -53,7 +53,7 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True)
     for number in range(int(sys.argv[2])):
-        chance = Chance(number)
-        image = np.full((280, 400, 3), chance.colour(), np.uint8)
-        (folder / f"display{number}.txt").write_text("".join(draw_display(chance, image, row) for row in range(2)))
-        Image.fromarray(degrade(chance, image, 1.0)).save(folder / f"display{number}.jpg")
+        rng = RandomGenerator(number)
+        image = np.full((280, 400, 3), rng.colour(), np.uint8)
+        (folder / f"display{number}.txt").write_text("".join(draw_display(rng, image, row) for row in range(2)))
+        Image.fromarray(degrade(rng, image, 1.0)).save(folder / f"display{number}.jpg")

@@ -8,12 +8,12 @@ import numpy as np
 from PIL import Image
 
 from cfts_jax import geometry
-from cfts_jax.alphabet import ASCII
 from cfts_jax.annotation import Label
-from cfts_jax.data.chance import Chance
-from cfts_jax.data.fonts import built_in_font
-from cfts_jax.data.scenes import paint_block
-from cfts_jax.data.typesetting import bend, set_paragraph
+from cfts_jax.randomness import RandomGenerator
+from cfts_jax.synth.fonts import built_in_font
+from cfts_jax.synth.scenes import paint_block
+from cfts_jax.synth.typesetting import bend, set_paragraph
+from cfts_jax.text.alphabet import ASCII
 
 # Lines, the arc they lie on, the corners that they fill, and the colour of their board.
 Sign = tuple[list[str], float, list[int], tuple[int, int, int] | None]
@@ -38,11 +38,11 @@ NOTICE: list[Sign] = [
 ]
 
 
-def shop_front(chance: Chance) -> np.ndarray:
+def shop_front(rng: RandomGenerator) -> np.ndarray:
     image = np.full((540, 960, 3), (150, 95, 75), np.uint8)
     for row, top in enumerate(range(0, 540, 22)):
         for left in range(-30 * (row % 2), 960, 60):
-            brick = np.array([165, 100, 78]) * chance.uniform(0.8, 1.1)
+            brick = np.array([165, 100, 78]) * rng.uniform(0.8, 1.1)
             cv2.rectangle(image, (left + 2, top + 2), (left + 58, top + 20), brick.tolist(), -1)
     cv2.rectangle(image, (70, 205), (470, 500), (235, 230, 215), -1)
     cv2.rectangle(image, (84, 219), (456, 486), (35, 50, 62), -1)
@@ -50,19 +50,19 @@ def shop_front(chance: Chance) -> np.ndarray:
     return image
 
 
-def draw(file: Path, image: np.ndarray, signs: list[Sign], chance: Chance) -> None:
+def draw(file: Path, image: np.ndarray, signs: list[Sign], rng: RandomGenerator) -> None:
     labels: list[Label] = []
     for lines, arc, numbers, board in signs:
-        block = set_paragraph(chance, built_in_font(ASCII), lines)
+        block = set_paragraph(rng, built_in_font(ASCII), lines)
         block = bend(block, arc) if arc else block
         corners = np.array(numbers, np.float32).reshape(4, 2)
         matrix = cv2.getPerspectiveTransform(geometry.box_polygon(0, 0, *block.ink.shape[::-1]), corners)
         if board:
             cv2.fillPoly(image, [corners.astype(np.int32)], board, cv2.LINE_AA)
-        paint_block(chance, image, block, matrix, plate=False)
+        paint_block(rng, image, block, matrix, plate=False)
         labels += [Label(label.text, geometry.transform(matrix, label.polygon)) for label in block.labels]
-    light = cv2.resize(1 + 0.06 * chance.noise((3, 4, 3)), image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
-    photograph = cv2.GaussianBlur(image, (0, 0), 0.6) * light + 2 * chance.noise(image.shape)
+    light = cv2.resize(1 + 0.06 * rng.noise((3, 4, 3)), image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
+    photograph = cv2.GaussianBlur(image, (0, 0), 0.6) * light + 2 * rng.noise(image.shape)
     Image.fromarray(photograph.clip(0, 255).astype(np.uint8)).save(file, quality=85)
     rows = [",".join([*(f"{value:.0f}" for value in label.polygon.ravel()), label.text]) + "\n" for label in labels]
     (file.parent / "truth" / f"{file.stem}.txt").write_text("".join(rows))
@@ -71,5 +71,5 @@ def draw(file: Path, image: np.ndarray, signs: list[Sign], chance: Chance) -> No
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     (folder / "truth").mkdir(parents=True, exist_ok=True)
-    draw(folder / "street.jpg", shop_front(Chance(0)), STREET, Chance(4))
-    draw(folder / "notice.jpg", np.full((540, 960, 3), (232, 228, 215), np.uint8), NOTICE, Chance(2))
+    draw(folder / "street.jpg", shop_front(RandomGenerator(0)), STREET, RandomGenerator(4))
+    draw(folder / "notice.jpg", np.full((540, 960, 3), (232, 228, 215), np.uint8), NOTICE, RandomGenerator(2))

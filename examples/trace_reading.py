@@ -3,16 +3,17 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cfts_jax import Spotter
-from cfts_jax.decode import layout
-from cfts_jax.decode.row import Pyramid, Row
-from cfts_jax.runtime.backends import open_backend
-from cfts_jax.runtime.images import load_image
+from cfts_jax.inputs.images import load_image
+from cfts_jax.models.fast import layout
+from cfts_jax.models.fast.engine import Settings
+from cfts_jax.models.fast.row import Pyramid, Row
+from cfts_jax.models.loading import open_backend
 
 
 def trace(picture: Path) -> tuple[dict[str, Any], np.ndarray]:
@@ -22,15 +23,15 @@ def trace(picture: Path) -> tuple[dict[str, Any], np.ndarray]:
         return values.astype(float).round(2).tolist()
 
     spotter, image = Spotter(settings={"enlarge_below": 0, "sure_score": 0}), load_image(picture)
-    backend = open_backend(spotter.model, ("find", "read"), None, None)
-    runs = next(spotter.engine.find(image))
-    row = Row(runs.bands).pixels(Pyramid(image))
-    frames = backend.run("read", row[None, ..., None])[0, 0]
+    backend = open_backend(spotter.model)
     alphabet = spotter.model.description.alphabet
+    lines = next(cast(Settings, spotter.settings).engine(backend, alphabet).find(image))
+    row = Row(lines.bands).pixels(Pyramid(image))
+    frames = backend.run("read", row[None, ..., None])[0, 0]
     stages = {
         "find, cell row 12, column 20": rounded(backend.run("find", image[None])[0, 12, 20]),
-        "band, corners": rounded(runs.bands[0][:, [0, -1]]),
-        "band, score": rounded(runs.scores),
+        "band, corners": rounded(lines.bands[0][:, [0, -1]]),
+        "band, score": rounded(lines.scores),
         "read, region logits": rounded(frames[:, layout.READER_REGION]),
         "read, best classes": "".join(alphabet[best] for best in frames[:, layout.READER_CLASSES].argmax(1)),
         "words": [[word.text, word.score, word.polygon] for word in spotter.read(image).words],

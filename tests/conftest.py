@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from cfts_jax import Spotter
-from cfts_jax.alphabet import ASCII
-from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.pack import write_pack
+from cfts_jax.synth.assets import gather_assets
+from cfts_jax.text.alphabet import ASCII
 from tests.helpers import ROOT, write_labelled_folder
 
 
@@ -24,14 +24,14 @@ def spotter():
 
 
 @pytest.fixture(scope="session")
-def materials():
-    return gather_materials(ASCII, system=False)
+def assets():
+    return gather_assets(ASCII, system=False)
 
 
 @pytest.fixture(scope="session")
-def synthetic_pack(tmp_path_factory, materials):
+def synthetic_pack(tmp_path_factory, assets):
     path = tmp_path_factory.mktemp("pack") / "synthetic.pack"
-    write_pack(path, [], materials)
+    write_pack(path, [], assets)
     return path
 
 
@@ -52,6 +52,6 @@ def benchmark_data():
 def no_system_fonts():
     """Tests draw with Pillow's own face, so that they do the same on every machine."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cfts_jax.data.materials.system_font_folders", list)
-        patch.setattr("cfts_jax.data.materials.system_words", list)
+        patch.setattr("cfts_jax.synth.assets.system_font_folders", list)
+        patch.setattr("cfts_jax.synth.assets.system_words", list)
         yield

@@ -21,7 +21,8 @@ from cfts_jax.nn.convolution import WIDE, convolve
         ((1, 1), (1, 1), "SAME"),
     ],
 )
-def test_gradients_equal_xlas_own(size, inputs, outputs, kernel_size, strides, padding):
+def test_gradients_equal_xlas_own(size, inputs, outputs, kernel_size, strides, padding, monkeypatch):
+    monkeypatch.setattr("cfts_jax.nn.convolution.multiplies_bfloat16", lambda: True)
     rng = np.random.default_rng(0)
     # Small integers are exact in bfloat16, so the sums must be equal, not just close.
     x = rng.integers(-4, 5, (2, *size, inputs)).astype(np.float32)

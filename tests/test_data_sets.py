@@ -96,7 +96,7 @@ def test_test_parts_never_reach_a_pack(tmp_path):
         f"Challenge1_Training_Task1_GT/gt_img_{number}.txt": f'1, 1, 90, 30, "n{number}"' for number in (1, 5, 10)
     }
     samples = pipeline.split_samples(find_data_sets(lay_out(tmp_path / "set", files)), tmp_path)
-    assert {sample.part: sample.labels[0].text for sample in samples} == {"train": "n1", "validation": "n10"}
+    assert {sample.split: sample.labels[0].text for sample in samples} == {"train": "n1", "validation": "n10"}
 
 
 def test_total_texts_text_form_may_wrap(tmp_path):
@@ -211,7 +211,7 @@ MSRA_TD500 = {
 
 def test_msra_rectangles_turn_about_their_centres(tmp_path):
     (data_set,) = find_data_sets(lay_out(tmp_path, MSRA_TD500))
-    (_, difficult), nothing = (entry.labels() for entry in data_set.part("test"))
+    (_, difficult), nothing = (entry.labels() for entry in data_set.split("test"))
     assert (difficult.legible, nothing) == (False, [])
     np.testing.assert_allclose(difficult.polygon, [[325, 85], [325, 125], [315, 125], [315, 85]], atol=1e-3)
 
@@ -220,7 +220,7 @@ def test_msra_rectangles_turn_about_their_centres(tmp_path):
 def test_a_faulty_msra_line_is_named(tmp_path, line):
     (data_set,) = find_data_sets(lay_out(tmp_path, MSRA_TD500 | {"train/IMG_0031.gt": line}))
     with pytest.raises(InputError, match=r"IMG_0031\.gt, line 1: expected index"):
-        data_set.part("train")[0].labels()
+        data_set.split("train")[0].labels()
 
 
 def test_msra_is_scored_on_detection_alone_and_its_zip_scores_the_same(tmp_path, capsys):
@@ -248,7 +248,7 @@ def test_born_digital_holds_back_a_test_part_only_without_the_official_one(tmp_p
 
     for part, expected in (("Training", ["test"]), ("Test", ["train", "test"])):
         (data_set,) = find_data_sets(lay_out(tmp_path, files(part)))
-        assert [entry.part for entry in data_set.entries] == expected
+        assert [entry.split for entry in data_set.entries] == expected
 
 
 def test_crops_are_scored_on_reading_alone(tmp_path, capsys):

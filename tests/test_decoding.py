@@ -5,26 +5,25 @@ import numpy as np
 import pytest
 
 from cfts_jax import geometry
-from cfts_jax.alphabet import ASCII
 from cfts_jax.annotation import Label, Sample
-from cfts_jax.data.chance import Chance
-from cfts_jax.data.craft_targets import craft_targets
-from cfts_jax.data.finder_batches import finder_targets
-from cfts_jax.data.scenes import draw_scored_scene
 from cfts_jax.data.splitting import split_equally
-from cfts_jax.data.typesetting import bend, set_paragraph
-from cfts_jax.decode import bands, layout
-from cfts_jax.decode.boxes import assemble_boxes
-from cfts_jax.decode.order import reading_order
-from cfts_jax.decode.row import END_MARGIN, Pyramid, Row
-from cfts_jax.decode.runs import find_runs
-from cfts_jax.decode.spotting import spot_characters
-from cfts_jax.decode.strip_words import RowWords
-from cfts_jax.decode.strips import standardise, straighten
-from cfts_jax.runtime.models import Description, Model
-from cfts_jax.runtime.one_look import OneLook, Settings
+from cfts_jax.models.fast import bands, layout
+from cfts_jax.models.fast.finder_targets import finder_targets
+from cfts_jax.models.fast.row import END_MARGIN, Pyramid, Row
+from cfts_jax.models.fast.strip_words import RowWords
+from cfts_jax.models.fast.text_lines import find_text_lines
+from cfts_jax.models.paper.boxes import assemble_boxes
+from cfts_jax.models.paper.engine import PaperEngine, Settings
+from cfts_jax.models.paper.spotting import spot_characters
+from cfts_jax.models.paper.targets import craft_targets
+from cfts_jax.randomness import RandomGenerator
 from cfts_jax.runtime.tiling import run_tiled
 from cfts_jax.scoring.protocols import score
+from cfts_jax.strips import FRAME, standardise, straighten
+from cfts_jax.synth.scenes import draw_scored_scene
+from cfts_jax.synth.typesetting import bend, set_paragraph
+from cfts_jax.text.alphabet import ASCII
+from cfts_jax.text.order import reading_order
 from tests.helpers import box, sign
 
 ALPHABET = " " + ASCII
@@ -39,34 +38,34 @@ def blank_sample(labels, side=512):
     return Sample(np.zeros((side, side, 3), np.uint8), [split_equally(label) for label in labels])
 
 
-def true_runs(sample, affinity_threshold):
+def true_lines(sample, affinity_threshold):
     targets = finder_targets(sample)
     rows, columns = targets["word_weights"].shape
     maps = targets["maps"].reshape(rows, 2, columns, 2, 2).transpose(0, 2, 4, 1, 3).reshape(rows, columns, 8)
     outputs = np.concatenate([(maps - 127.5) / 32, targets["shapes"]], -1, dtype=np.float32)
-    runs = find_runs(outputs, 0.5, affinity_threshold, 0.5)
-    return [Label("", geometry.polygon_of(band)) for band in runs.bands]
+    lines = find_text_lines(outputs, 0.5, affinity_threshold, 0.5)
+    return [Label("", geometry.polygon_of(band)) for band in lines.bands]
 
 
-def test_the_finders_true_maps_give_the_true_outlines(materials):
-    scenes = {seed: draw_scored_scene(Chance(seed), materials, ASCII, (384, 384), (12, 70)) for seed in range(20)}
+def test_the_finders_true_maps_give_the_true_outlines(assets):
+    scenes = {seed: draw_scored_scene(RandomGenerator(seed), assets, ASCII, (384, 384), (12, 70)) for seed in range(20)}
     truths = {seed: scene.labels for seed, scene in scenes.items()}
-    tally = score("iou", truths, {seed: true_runs(scene, 0.999) for seed, scene in scenes.items()})
+    tally = score("iou", truths, {seed: true_lines(scene, 0.999) for seed, scene in scenes.items()})
     assert tally.truths > 100
     assert tally.hmean > 0.95
 
 
 @pytest.mark.parametrize("angle", [2.5, -2.5, 4.5])
-def test_a_run_follows_an_arc(materials, angle):
-    block = bend(set_paragraph(Chance(1), materials.fonts[0], ["CONSTANTINOPLES"]), angle)
+def test_a_line_follows_an_arc(assets, angle):
+    block = bend(set_paragraph(RandomGenerator(1), assets.fonts[0], ["CONSTANTINOPLES"]), angle)
     labels = [label.moved(lambda points: points + 20) for label in block.labels]
-    assert score("iou", {"": labels}, {"": true_runs(blank_sample(labels), 0.5)}).hmean == 1
+    assert score("iou", {"": labels}, {"": true_lines(blank_sample(labels), 0.5)}).hmean == 1
 
 
 def test_affinity_joins_neighbours_on_a_line_but_not_the_next_line():
     words = [box("one", 20, 20, 80, 40), box("two", 90, 20, 150, 40), box("three", 20, 42, 120, 62)]
     lines = [box("", 20, 20, 150, 40), words[2]]
-    assert score("iou", {"": lines}, {"": true_runs(blank_sample(words), 0.5)}).hmean == 1
+    assert score("iou", {"": lines}, {"": true_lines(blank_sample(words), 0.5)}).hmean == 1
 
 
 def test_true_frames_give_the_true_words_in_their_places():
@@ -93,7 +92,7 @@ def test_true_frames_give_the_true_words_in_their_places():
 def test_reading_cuts_the_strips_that_training_cuts():
     image, rails = np.asarray(sign()), geometry.rails_of(turned(box("", 30, 50, 290, 82), 5).polygon)
     row = Row(bands.band_of(rails)[None])
-    margin, width = END_MARGIN * 32, layout.FRAME * row.frame_counts[0]
+    margin, width = END_MARGIN * 32, FRAME * row.frame_counts[0]
     trained_on = standardise(straighten(image[..., 0].copy(), rails, -margin, 260 + margin, width))
     assert abs(row.pixels(Pyramid(image))[:, :width] - trained_on.astype(int)).max() <= 3
 
@@ -113,29 +112,28 @@ class TrueMaps:
         return self.outputs[None] if network == "spot" else inputs
 
 
-def read_true_maps(folder, network, **settings):
-    model = Model(folder, Description("paper", "paper", ASCII, {}, {}))
-    return OneLook(network, model, Settings(longer_side=512, **settings)).read(np.zeros((512, 512, 3), np.uint8))
+def read_true_maps(network, **settings):
+    return PaperEngine(network, ASCII, Settings(longer_side=512, **settings)).read(np.zeros((512, 512, 3), np.uint8))
 
 
 @pytest.mark.parametrize("spotting", ["hybrid", "peaks", "labelling"])
-def test_the_papers_true_maps_give_the_true_words(tmp_path, spotting):
+def test_the_papers_true_maps_give_the_true_words(spotting):
     words = [
         box("Hello!", 20, 20, 200, 60),
         turned(box("tilted", 250, 80, 450, 125), 25),
         box("BIG", 60, 300, 420, 450),
     ]
-    readings = read_true_maps(tmp_path, TrueMaps(blank_sample(words)), spotting=spotting)
+    readings = read_true_maps(TrueMaps(blank_sample(words)), spotting=spotting)
     found = [Label(reading.text, geometry.polygon_of(reading.rails)) for reading in readings]
     assert [label.text for label in found] == ["Hello!", "tilted", "BIG"]
     assert score("end-to-end", {"": words}, {"": found}).hmean == 1
 
 
-def test_unsure_characters_are_filtered_and_unreadable_boxes_dropped(tmp_path):
+def test_unsure_characters_are_filtered_and_unreadable_boxes_dropped():
     network = TrueMaps(blank_sample([box("abc", 20, 20, 140, 60), box("xyz", 20, 200, 140, 240)]))
     network.outputs[40:, :, 2:] = network.outputs[:, 17:23, 2:] = 0
-    assert [reading.text for reading in read_true_maps(tmp_path, network)] == ["ac"]
-    assert [reading.text for reading in read_true_maps(tmp_path, network, drop_unreadable=False)] == ["ac", ""]
+    assert [reading.text for reading in read_true_maps(network)] == ["ac"]
+    assert [reading.text for reading in read_true_maps(network, drop_unreadable=False)] == ["ac", ""]
 
 
 @pytest.mark.parametrize(("mode", "counts"), [("peaks", [2, 2]), ("labelling", [1, 1]), ("hybrid", [2, 1])])

@@ -6,10 +6,9 @@ from PIL import Image
 from cfts_jax import Spotter
 from cfts_jax.cli.main import main
 from cfts_jax.export import exporter, onnx_graphs
+from cfts_jax.inputs.images import load_image
+from cfts_jax.models.loading import open_jax_backend, open_model
 from cfts_jax.runtime.backends import OnnxBackend
-from cfts_jax.runtime.images import load_image
-from cfts_jax.runtime.jax_backend import JaxBackend
-from cfts_jax.runtime.models import open_model
 from tests.helpers import SAMPLES
 
 STREET = SAMPLES / "street.jpg"
@@ -21,7 +20,7 @@ def export(folder, *options):
 
 def test_float_onnx_equals_jax_at_any_size(tmp_path):
     assert export(tmp_path, "--precision=float") == 0
-    image, reference = load_image(STREET), JaxBackend(open_model("fast"))
+    image, reference = load_image(STREET), open_jax_backend(open_model("fast"))
     exported = OnnxBackend({name: tmp_path / f"{name}.onnx" for name in ("find", "read")})
     for name, pixels in (("find", image[:32, :416]), ("find", image[:288, :96]), ("read", image[110:142, :20, :1])):
         np.testing.assert_allclose(exported.run(name, pixels[None]), reference.run(name, pixels[None]), atol=2e-3)
@@ -36,7 +35,7 @@ def test_the_shipped_flax_weights_agree_with_the_shipped_onnx_files(spotter):
     pixels = load_image(STREET)[None, :512]
     model = open_model("fast")
     exported = OnnxBackend({"find": model.folder / "find.onnx"}).run("find", pixels)
-    assert abs(exported - np.clip(JaxBackend(model).run("find", pixels), -4, 4)).mean() < 0.05
+    assert abs(exported - np.clip(open_jax_backend(model).run("find", pixels), -4, 4)).mean() < 0.05
     assert Spotter(device="jax").read(SAMPLES / "notice.jpg").text == spotter.read(SAMPLES / "notice.jpg").text
     assert sum(file.stat().st_size for file in model.folder.glob("*.onnx")) < 6e6
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from cfts_jax.alphabet import WESTERN
-from cfts_jax.decode.lexicon import Lexicon, weighted_distances
-from cfts_jax.decode.lookalikes import settled
-from cfts_jax.decode.reading import Reading
-from cfts_jax.decode.restriction import restricted
+from cfts_jax.models.fast.lookalikes import settled
+from cfts_jax.text.alphabet import WESTERN
+from cfts_jax.text.lexicon import Lexicon, weighted_distances
+from cfts_jax.text.reading import Reading
+from cfts_jax.text.restriction import restricted
 
 
 def reading(text, score=0.5, runners_up=None):

@@ -4,12 +4,12 @@ import numpy as np
 import optax
 import pytest
 
+from cfts_jax.models.paper.loss import detection_loss, recognition_loss
+from cfts_jax.models.paper.network import PaperNetwork
+from cfts_jax.nn.alignment import alignment_loss
 from cfts_jax.nn.head import PointwiseHead, gather
-from cfts_jax.nn.paper import PaperNetwork
 from cfts_jax.nn.pelee import PeleeNet
 from cfts_jax.nn.unet import upsample
-from cfts_jax.training.alignment import alignment_loss
-from cfts_jax.training.paper_loss import detection_loss, recognition_loss
 
 PICTURE = jnp.zeros((1, 64, 64, 3))
 

@@ -9,19 +9,21 @@ import pytest
 from PIL import Image, ImageFont
 
 from cfts_jax import InputError
-from cfts_jax.alphabet import ASCII, WESTERN
+from cfts_jax.augment.cropping import stored_view
 from cfts_jax.cli.main import main
-from cfts_jax.data import typesetting
-from cfts_jax.data.chance import Chance
+from cfts_jax.data.batches import make_batch
 from cfts_jax.data.corpus import Corpus, Example
-from cfts_jax.data.cropping import stored_view
-from cfts_jax.data.drawing import fill
 from cfts_jax.data.feeder import Feeder
-from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.pack import Pack
 from cfts_jax.data.pipeline import training_batches
-from cfts_jax.data.recipes import FastRecipe, PaperRecipe, make_batch
 from cfts_jax.data.sources import pack_folders
+from cfts_jax.geometry import fill
+from cfts_jax.models.fast.recipe import FastRecipe
+from cfts_jax.models.paper.recipe import PaperRecipe
+from cfts_jax.randomness import RandomGenerator
+from cfts_jax.synth import typesetting
+from cfts_jax.synth.assets import gather_assets
+from cfts_jax.text.alphabet import ASCII, WESTERN
 from tests.helpers import SIGNS, write_labelled_folder
 
 RECIPE = FastRecipe(pictures=1, side=128, rows=2)
@@ -33,10 +35,10 @@ def pack(tmp_path, labelled_folder):
 
 
 @pytest.mark.parametrize("shape", ["level", "arch", "stack"])
-def test_synthetic_characters_lie_where_their_labels_say(materials, shape):
-    chance, font = Chance(0), materials.fonts[0]
-    block = typesetting.set_paragraph(chance, font, ["Quay 7", "jetty"])
-    block = {"level": block, "arch": typesetting.bend(block, 1.5), "stack": typesetting.set_stack(chance, font, "BAR")}[
+def test_synthetic_characters_lie_where_their_labels_say(assets, shape):
+    rng, font = RandomGenerator(0), assets.fonts[0]
+    block = typesetting.set_paragraph(rng, font, ["Quay 7", "jetty"])
+    block = {"level": block, "arch": typesetting.bend(block, 1.5), "stack": typesetting.set_stack(rng, font, "BAR")}[
         shape
     ]
     covered = np.zeros_like(block.ink)
@@ -53,24 +55,24 @@ def test_fonts_and_backgrounds_come_from_folders(tmp_path):
     for part in ("train", "test"):
         (tmp_path / part).mkdir()
         Image.new("RGB", (64, 48), "red").save(tmp_path / part / "wall.png")
-    found = gather_materials(ASCII, [tmp_path], [tmp_path], system=False)
+    found = gather_assets(ASCII, [tmp_path], [tmp_path], system=False)
     assert (len(found.fonts), len(found.backgrounds)) == (2, 1)
     with pytest.raises(InputError, match="train: no TrueType"):
-        gather_materials(ASCII, [tmp_path / "train"])
+        gather_assets(ASCII, [tmp_path / "train"])
 
 
-def test_a_pack_holds_the_split_samples_and_the_glyphs(pack, materials):
-    assert sorted(record.part for record in pack.records) == ["train", "train", "train", "validation"]
+def test_a_pack_holds_the_split_samples_and_the_glyphs(pack, assets):
+    assert sorted(record.split for record in pack.records) == ["train", "train", "train", "validation"]
     labels = [pack.labels(record.number) for record in pack.records]
     assert sorted(tuple(label.text for label in each) for each in labels) == sorted(SIGNS)
     assert all(len(label.characters) == len(label.text) for each in labels for label in each)
-    np.testing.assert_array_equal(pack.materials().fonts[0].sheet[:, :500], materials.fonts[0].sheet[:, :500])
+    np.testing.assert_array_equal(pack.assets().fonts[0].sheet[:, :500], assets.fonts[0].sheet[:, :500])
 
 
 def test_augmented_labels_stay_on_their_ink(pack):
     example = Example(pack.sample(0), pack.sources["signs"])
     for seed in range(20):
-        view = stored_view(Chance(seed), example, (512, 512), (20, 40))
+        view = stored_view(RandomGenerator(seed), example, (512, 512), (20, 40))
         words = np.zeros((512, 512), np.uint8)
         for label in view.labels:
             fill(words, label.polygon, 1)
@@ -97,7 +99,7 @@ def test_a_pack_keeps_under_the_size_asked_for(tmp_path):
     assert main(["pack", str(tmp_path / "small.pack"), "--data", str(tmp_path / "whole.pack"), "--size", "0.11"]) == 0
     assert (tmp_path / "small.pack").stat().st_size <= 0.11 * 2**20 < (tmp_path / "whole.pack").stat().st_size
     small = Pack(tmp_path / "small.pack")
-    assert sum(record.part == "train" for record in small.records) == 54
+    assert sum(record.split == "train" for record in small.records) == 54
     assert make_batch(RECIPE, Corpus(small), WESTERN, 0, 0, 0)["lengths"].sum() > 0
 
 

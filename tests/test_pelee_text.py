@@ -13,26 +13,25 @@ import pytest
 
 from cfts_jax import InputError, Spotter, geometry
 from cfts_jax.annotation import ILLEGIBLE, Label, Sample
+from cfts_jax.augment.mosaics import Tile
 from cfts_jax.cli.main import main
-from cfts_jax.data.box_targets import BACKGROUND, IGNORED, TEXT, box_targets, within
+from cfts_jax.data.batches import make_batch
 from cfts_jax.data.corpus import Corpus
-from cfts_jax.data.mosaics import Tile
 from cfts_jax.data.pack import Pack
-from cfts_jax.data.recipes import make_batch
 from cfts_jax.data.splitting import split_equally
-from cfts_jax.decode import ctc, priors
-from cfts_jax.decode.suppression import suppress
 from cfts_jax.formats.collections import read_collection
-from cfts_jax.nn.crnn import BidirectionalLstm, Crnn
-from cfts_jax.nn.pelee import PeleeNetClassifier
-from cfts_jax.nn.pelee_text import Detector
+from cfts_jax.models.loading import open_jax_backend, open_model
+from cfts_jax.models.pelee_text import ctc, priors
+from cfts_jax.models.pelee_text.box_targets import BACKGROUND, IGNORED, TEXT, box_targets, within
+from cfts_jax.models.pelee_text.crnn import BidirectionalLstm, Crnn
+from cfts_jax.models.pelee_text.engine import PeleeTextEngine, Settings, fused_score
+from cfts_jax.models.pelee_text.loss import box_losses
+from cfts_jax.models.pelee_text.network import Detector
+from cfts_jax.models.pelee_text.presets import PELEE_TEXT
+from cfts_jax.models.pelee_text.suppression import suppress
 from cfts_jax.runtime.backends import OnnxBackend
-from cfts_jax.runtime.jax_backend import JaxBackend
-from cfts_jax.runtime.models import Description, Model, open_model
-from cfts_jax.runtime.text_boxes import Settings, TextBoxes, fused_score
 from cfts_jax.scoring.protocols import score
-from cfts_jax.training.pelee_text_loss import box_losses
-from cfts_jax.training.presets import PELEE_TEXT, customised
+from cfts_jax.training.presets import customised
 from cfts_jax.training.schedule import schedule
 from cfts_jax.training.step import HEAD_INPUTS, build_optimiser
 from tests.helpers import MICRO_PELEE_TEXT, SIGNS, box, settings, write_labelled_folder
@@ -57,14 +56,12 @@ class TrueOutputs:
 
 
 def encoded_and_decoded(labels, size, sides):
-    model = Model(None, Description("", "pelee-text", "", {}, {}))
-    engine = TextBoxes(TrueOutputs(labels, np.array(size, np.float32)), model, Settings(sides))
+    engine = PeleeTextEngine(TrueOutputs(labels, np.array(size, np.float32)), "", Settings(sides))
     return [Label("", quad) for quad in engine.detect(np.zeros((*size[::-1], 3), np.uint8))[0]]
 
 
 def test_the_networks_have_their_published_sizes():
     picture = jnp.zeros((1, 384, 384, 3))
-    assert parameters(PeleeNetClassifier(), picture, False) == 2_802_248
     assert parameters(Detector((3, 4, 8, 6), 256), picture, False) == 10_356_896
     # PyTorch's has a second bias in each LSTM, and a bias before each batch norm.
     assert parameters(Crnn(36), jnp.zeros((1, 32, 100, 1)), False) == 8_331_301 - 4 * 1024 - (256 + 512 + 512)
@@ -195,12 +192,12 @@ def unaugmented_feeder(pack, alphabet, seed, *_):
     def batches(recipe, first_step, _parts):
         return (make_batch(recipe, corpus, alphabet, seed, step, 0) for step in count(first_step))
 
-    def stretched(_chance, example, size, *_):
+    def stretched(_rng, example, size, *_):
         image, labels = example.sample.image, example.sample.labels
         factors = np.divide(size, image.shape[:2], dtype=np.float32)[::-1]
         return Sample(cv2.resize(image, size), [label.moved(lambda points: points * factors) for label in labels])
 
-    with patch("cfts_jax.data.recipes.stored_view", stretched):
+    with patch("cfts_jax.models.pelee_text.recipes.stored_view", stretched):
         yield SimpleNamespace(batches=batches)
 
 
@@ -231,8 +228,8 @@ def test_detection_is_scored_before_any_word_is_dropped(overfitted, signs, capsy
 def test_onnx_equals_jax_at_every_scale(overfitted, signs, tmp_path):
     assert main(["export", str(overfitted), str(tmp_path), "--pictures", str(signs)]) == 0
     assert Spotter(tmp_path).read(signs / "sign0.png").text == "open\ndaily"
-    exported = OnnxBackend({name: tmp_path / f"{name}.onnx" for name in TextBoxes.NETWORKS})
-    reference = JaxBackend(open_model(overfitted))
+    exported = OnnxBackend({name: tmp_path / f"{name}.onnx" for name in ("detect", "recognise")})
+    reference = open_jax_backend(open_model(overfitted))
     for name, shape in (("detect", (1, 384, 384, 3)), ("detect", (1, 768, 768, 3)), ("recognise", (8, 32, 100, 1))):
         pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
         np.testing.assert_allclose(exported.run(name, pixels), reference.run(name, pixels), atol=2e-3)

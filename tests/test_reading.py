@@ -18,8 +18,10 @@ from cfts_jax import InputError, Spotter
 from cfts_jax.cli.main import main
 from cfts_jax.formats import rrc
 from cfts_jax.formats.results import labels_of
-from cfts_jax.runtime import jax_backend, pages
-from cfts_jax.runtime.models import open_model, save_model
+from cfts_jax.inputs import pages
+from cfts_jax.models.loading import open_model
+from cfts_jax.runtime import jax_backend
+from cfts_jax.runtime.model_folders import save_model
 from cfts_jax.scoring.protocols import score
 from tests.helpers import ROOT, SAMPLES, centre, encoded, sign, write
 

@@ -11,14 +11,14 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cfts_jax import Spotter, geometry
-from cfts_jax.annotation import DECOY, Sample
+from cfts_jax.annotation import HARD_NEGATIVE, Sample
 from cfts_jax.cli.main import main
-from cfts_jax.data.finder_batches import finder_targets
 from cfts_jax.data.splitting import split_equally
-from cfts_jax.runtime.models import open_model
+from cfts_jax.models.fast.finder_targets import finder_targets
+from cfts_jax.models.fast.hard_negatives import HardNegatives
+from cfts_jax.models.loading import open_model
+from cfts_jax.models.paper.character_points import relabelled, word_crop
 from cfts_jax.training import loop, workdir
-from cfts_jax.training.character_points import relabelled, word_crop
-from cfts_jax.training.false_alarms import FalseAlarms
 from tests.helpers import MICRO_FAST, MICRO_PAPER, SIGNS, box, settings, sign, start, write, write_labelled_folder
 
 STEPS = 12
@@ -117,14 +117,14 @@ def test_the_accelerators_bfloat16_step_learns_the_same(tmp_path, synthetic_pack
         assert_same_weights(tmp_path, finished)
 
 
-def test_false_alarms_become_decoys_unless_they_touch_a_label():
+def test_false_alarms_become_hard_negatives_unless_they_touch_a_label():
     image = sign("7")
     write(image, "4", (300, 40), 40)
     sample = Sample(np.pad(image, ((0, 200), (0, 0), (0, 0)), "edge"), [box("###", 20, 30, 70, 100)])
-    _, decoy = FalseAlarms(open_model("fast")).relabel(sample)
-    assert decoy.text == DECOY
-    np.testing.assert_allclose(decoy.polygon.mean(0), (311, 65), atol=8)
-    assert not finder_targets(Sample(sample.image, [decoy]))["maps"].any()
+    _, hard_negative = HardNegatives(open_model("fast")).relabel(sample)
+    assert hard_negative.text == HARD_NEGATIVE
+    np.testing.assert_allclose(hard_negative.polygon.mean(0), (311, 65), atol=8)
+    assert not finder_targets(Sample(sample.image, [hard_negative]))["maps"].any()
 
 
 def test_a_changed_config_is_refused(finished, synthetic_pack, capsys):

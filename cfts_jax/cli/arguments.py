@@ -34,6 +34,6 @@ def add_folders(parser: argparse.ArgumentParser, name: str, meaning: str) -> Non
     parser.add_argument(name, type=Path, nargs="+", action="extend", default=[], metavar="PATH", help=meaning)
 
 
-def add_materials(parser: argparse.ArgumentParser) -> None:
+def add_assets(parser: argparse.ArgumentParser) -> None:
     add_folders(parser, "--fonts", "folders of more fonts for synthetic text")
     add_folders(parser, "--backgrounds", "folders of photographs to draw synthetic text on")

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cfts_jax.alphabet import WESTERN
+from cfts_jax.text.alphabet import WESTERN
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def run(options: argparse.Namespace) -> int:
     from cfts_jax.data.checking import check
     from cfts_jax.data.datasets import find_data_sets
     from cfts_jax.files import write_new
-    from cfts_jax.runtime.images import encode_image
+    from cfts_jax.inputs.images import encode_image
 
     problems = 0
     for data_set in find_data_sets(options.folder):

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scored.add_argument("--results", type=Path, help="another engine's results: RRC files or JSON lines")
     parser.add_argument("--data", type=Path, nargs="+", required=True, help="data set folders, or a folder of them")
     parser.add_argument(
-        "--part", choices=("test", "validation", "all"), help="(default: test; of your own folder, all)"
+        "--split", "--part", choices=("test", "validation", "all"), help="(default: test; of your own folder, all)"
     )
     parser.add_argument(
         "--lexicon", nargs="+", metavar="NAME", help="strong, weak, generic, a file, or none (default: all the set has)"
@@ -38,23 +38,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from cfts_jax.data.datasets import find_data_sets
     from cfts_jax.evaluation.evaluator import Evaluator
-    from cfts_jax.runtime.models import open_model
+    from cfts_jax.models.loading import open_model
 
     data_sets = [found for folder in options.data for found in find_data_sets(folder)]
     architecture = open_model(options.model).description.architecture if options.model else ""
     evaluators = [
-        Evaluator(each, options.part or ("all" if each.source.own else "test"), architecture) for each in data_sets
+        Evaluator(each, options.split or ("all" if each.source.own else "test"), architecture) for each in data_sets
     ]
     if not any(evaluator.entries for evaluator in evaluators):
-        raise InputError(f"{options.data[0]}: has no {evaluators[0].part} part; choose another with --part")
+        raise InputError(f"{options.data[0]}: has no {evaluators[0].split} split; choose another with --split")
     for evaluator in (each for each in evaluators if each.entries):
         (_report_crops if options.crops else _report)(options, evaluator)
 
 
 def _print(options: argparse.Namespace, evaluator: "Evaluator", figures: dict[str, object], text: str) -> None:
-    name, part, count = evaluator.data_set.source.name, evaluator.part, len(evaluator.entries)
-    line = json.dumps({"data": name, "part": part, "pictures": count, **figures})
-    print(line if options.json else f"{name}, {part}: {count} pictures\n\n{text}\n")
+    name, split, count = evaluator.data_set.source.name, evaluator.split, len(evaluator.entries)
+    line = json.dumps({"data": name, "part": split, "pictures": count, **figures})
+    print(line if options.json else f"{name}, {split}: {count} pictures\n\n{text}\n")
 
 
 def _report(options: argparse.Namespace, evaluator: "Evaluator") -> None:
@@ -93,7 +93,7 @@ def _results(options: argparse.Namespace, evaluator: "Evaluator") -> "Results":
     at_hand = [name for name in LEXICONS if evaluator.has_lexicon(name)]
     lexicons = [name for name in options.lexicon or at_hand if name != NO_LEXICON]
     if lacking := [name for name in lexicons if name in LEXICONS and name not in at_hand]:
-        raise InputError(f"{evaluator.data_set.folder}: has no {lacking[0]} lexicon for its {evaluator.part} part")
+        raise InputError(f"{evaluator.data_set.folder}: has no {lacking[0]} lexicon for its {evaluator.split} split")
     settings = evaluator.published.settings | dict(options.set)
     return evaluator.read(Spotter(options.model, settings=settings), lexicons, weighted=not options.plain_distance)
 
@@ -103,7 +103,7 @@ def _report_errors(options: argparse.Namespace, evaluator: "Evaluator", results:
     from cfts_jax.evaluation.errors import breakdown, outcomes
     from cfts_jax.evaluation.evaluator import NO_LEXICON
     from cfts_jax.files import write_new
-    from cfts_jax.runtime.images import encode_image, load_image
+    from cfts_jax.inputs.images import encode_image, load_image
 
     found = outcomes(evaluator.detection_truths, results.words[NO_LEXICON])
     print(breakdown(found) + "\n", file=sys.stderr if options.json else sys.stdout)

@@ -24,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from cfts_jax.export.targets import choose_target
-    from cfts_jax.runtime.images import IMAGE_SUFFIXES, load_image
-    from cfts_jax.runtime.models import open_model
-    from cfts_jax.runtime.pages import files_of
+    from cfts_jax.inputs.images import IMAGE_SUFFIXES, load_image
+    from cfts_jax.inputs.pages import files_of
+    from cfts_jax.models.loading import open_model
 
     model = open_model(options.model)
     size = (options.size[1], options.size[0]) if options.size else None

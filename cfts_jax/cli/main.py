@@ -29,6 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except InputError as error:
         return report(error)
+    except argparse.ArgumentError as error:
+        parser.error(str(error))
     except ModuleNotFoundError as error:
         if error.name not in TRAIN_EXTRA:
             raise

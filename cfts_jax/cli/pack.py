@@ -5,14 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cfts_jax.cli.arguments import add_folders, add_materials, positive
+from cfts_jax.cli.arguments import add_assets, add_folders, positive
 from cfts_jax.errors import InputError, blame
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", type=Path, help="the pack to write")
     add_folders(parser, "--data", "data set folders, a folder of them, or a larger pack")
-    add_materials(parser)
+    add_assets(parser)
     parser.add_argument("--size", type=positive(float), metavar="MIB", help="the most that the file may take")
 
 

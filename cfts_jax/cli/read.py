@@ -16,9 +16,9 @@ from cfts_jax.cli.arguments import add_settings, positive
 from cfts_jax.errors import InputError
 from cfts_jax.files import write_new
 from cfts_jax.formats.results import FORMATS, TITLED_TEXT, Format
+from cfts_jax.inputs.images import encode_image, images_in
+from cfts_jax.inputs.pages import SUFFIXES
 from cfts_jax.result import Result
-from cfts_jax.runtime.images import encode_image, images_in
-from cfts_jax.runtime.pages import SUFFIXES
 from cfts_jax.spotter import Spotter
 
 SUFFIX_OF = {"text": "txt", "rrc": "txt", "ppocr": "txt"}

@@ -13,15 +13,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--protocol",
         required=True,
-        choices=("iou", "deteval", "icdar2013", "msra", "end-to-end", "word-spotting", "word-f1"),
+        help="such as iou, end-to-end or word-f1; a wrong name lists them all",
     )
     parser.add_argument("--json", action="store_true", help="print fractions as JSON")
 
 
 def run(options: argparse.Namespace) -> None:
     from cfts_jax.formats.collections import read_collection
-    from cfts_jax.scoring.protocols import score
+    from cfts_jax.scoring.protocols import PROTOCOLS, score
 
+    if options.protocol not in PROTOCOLS:
+        raise argparse.ArgumentError(None, f"there is no protocol {options.protocol}; there are {', '.join(PROTOCOLS)}")
     truths, results = read_collection(options.truth), read_collection(options.results)
     if strays := sorted(results.keys() - truths.keys()):
         raise InputError(f"{options.results}: has results for pictures that the truth lacks: {', '.join(strays[:5])}")

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cfts_jax.cli.arguments import add_folders, add_materials, add_settings, positive
+from cfts_jax.cli.arguments import add_assets, add_folders, add_settings, positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--preset", help="paper, fast, tiny or pelee-text (default: the work directory's, that of --init, or paper)"
     )
     add_folders(parser, "--data", "data set folders, a folder of them, or one pack (default: synthetic text alone)")
-    add_materials(parser)
+    add_assets(parser)
     parser.add_argument("--init", metavar="MODEL", help="a model to start from")
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--steps", type=positive(int), help="the length of the run (default: the preset's)")

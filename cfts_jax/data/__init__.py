@@ -1,1 +1,1 @@
-"""From data sets and fonts to training batches. Only `builders` and `pipeline` need TensorFlow."""
+"""Data sets, packs and batches. Only `builders` and `pipeline` need TensorFlow."""

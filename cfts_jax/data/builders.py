@@ -66,8 +66,8 @@ class LabelledFolder(tfds.core.GeneratorBasedBuilder):
         return tfds.core.DatasetInfo(builder=self, features=features, disable_shuffling=True)
 
     def _split_generators(self, dl_manager: Any) -> dict[str, Iterator[tuple[int, dict[str, Any]]]]:
-        parts = dict.fromkeys(entry.part for entry in self.data_set.entries)
-        return {part: self._generate_examples(self.data_set.part(part)) for part in parts}
+        splits = dict.fromkeys(entry.split for entry in self.data_set.entries)
+        return {split: self._generate_examples(self.data_set.split(split)) for split in splits}
 
     def _generate_examples(self, entries: list[Entry]) -> Iterator[tuple[int, dict[str, Any]]]:
         for index, entry in enumerate(entries):
@@ -124,7 +124,7 @@ def _fingerprint(data_set: DataSet) -> str:
     digest = hashlib.sha256()
     for entry in data_set.entries:
         with blame(entry.image):
-            digest.update(f"{entry.image} {entry.image.stat().st_mtime_ns} {entry.part}".encode())
+            digest.update(f"{entry.image} {entry.image.stat().st_mtime_ns} {entry.split}".encode())
         for label in entry.labels():
             digest.update(label.text.encode() + label.polygon.tobytes())
     return f"content_{digest.hexdigest()[:16]}"

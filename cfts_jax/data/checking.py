@@ -15,7 +15,7 @@ from cfts_jax.contact_sheet import close_up
 from cfts_jax.data.entries import DataSet, Entry
 from cfts_jax.data.splitting import split_equally
 from cfts_jax.errors import InputError, ManyErrors
-from cfts_jax.runtime.images import load_image
+from cfts_jax.inputs.images import load_image
 
 SHOWN = 48
 
@@ -32,7 +32,7 @@ def check(data_set: DataSet) -> Findings:
     findings = Findings()
     spacing = -(-len(data_set.entries) // SHOWN)
     for index, entry in enumerate(tqdm(data_set.entries, "checking", leave=False, disable=None)):
-        findings.counts[f"{entry.part} pictures"] += 1
+        findings.counts[f"{entry.split} pictures"] += 1
         image, labels = _load(entry, data_set.source.own, findings.problems)
         for label in labels:
             findings.counts["labels" if label.legible else "ignored regions"] += 1

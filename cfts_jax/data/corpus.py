@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import DECOY, ILLEGIBLE, Label, Sample, Source
+from cfts_jax.annotation import HARD_NEGATIVE, ILLEGIBLE, Label, Sample, Source
 from cfts_jax.arrays import Rails
-from cfts_jax.data.chance import Chance
 from cfts_jax.data.pack import Pack, Record, decode_labels
-from cfts_jax.decode.linking import link_words
+from cfts_jax.randomness import RandomGenerator
+from cfts_jax.text.linking import link_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +31,16 @@ class Example:
     @cached_property
     def outlined(self) -> list[int]:
         """The labels of text that is to be found, whether or not it can be read."""
-        return [index for index, label in enumerate(self.sample.labels) if label.text not in (ILLEGIBLE, DECOY)]
+        return [index for index, label in enumerate(self.sample.labels) if label.text not in (ILLEGIBLE, HARD_NEGATIVE)]
 
-    def pick_word(self, chance: Chance, among: list[int]) -> int:
+    def pick_word(self, rng: RandomGenerator, among: list[int]) -> int:
         """Words of one or two characters are rare and hard, so they come up more often."""
         weights = [2.5 if len(self.sample.labels[index].text) < 3 else 1 for index in among]
-        return chance.choices(among, weights)[0]
+        return rng.choices(among, weights)[0]
 
     @cached_property
-    def decoys(self) -> list[Label]:
-        return [label for label in self.sample.labels if label.text == DECOY]
+    def hard_negatives(self) -> list[Label]:
+        return [label for label in self.sample.labels if label.text == HARD_NEGATIVE]
 
     @cached_property
     def bounds(self) -> np.ndarray:
@@ -60,7 +60,7 @@ def neighbours(words: dict[int, Rails]) -> dict[int, int]:
     return {keys[word]: keys[follower] for word, follower in links.items()}
 
 
-class Shelf:
+class SamplePool:
     """Samples to draw from: each set by its weight, and in a set, pictures with more words more often."""
 
     def __init__(self, pack: Pack, records: list[Record], load: Callable[[int], Example]) -> None:
@@ -74,8 +74,8 @@ class Shelf:
     def __len__(self) -> int:
         return len(self._records)
 
-    def pick(self, chance: Chance) -> Example:
-        return self._load(self._records[chance.weighted(self._weights)].number)
+    def pick(self, rng: RandomGenerator) -> Example:
+        return self._load(self._records[rng.weighted(self._weights)].number)
 
 
 class Corpus:
@@ -91,7 +91,7 @@ class Corpus:
                 sample = Sample(sample.image, decode_labels(replacements[str(number)]))
             return Example(sample, pack.sources[pack.records[number].source])
 
-        training = [record for record in pack.records if record.part == "train"]
-        self.real = Shelf(pack, [each for each in training if not pack.sources[each.source].synthetic], load)
-        self.synthetic = Shelf(pack, [each for each in training if pack.sources[each.source].synthetic], load)
-        self.materials = pack.materials()
+        training = [record for record in pack.records if record.split == "train"]
+        self.real = SamplePool(pack, [each for each in training if not pack.sources[each.source].synthetic], load)
+        self.synthetic = SamplePool(pack, [each for each in training if pack.sources[each.source].synthetic], load)
+        self.assets = pack.assets()

@@ -9,65 +9,65 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import Label, Source
-from cfts_jax.data.entries import DataSet, Entry, Part
+from cfts_jax.data.entries import DataSet, Entry, Split
 from cfts_jax.data.folders import open_labelled_folder
 from cfts_jax.errors import InputError
 from cfts_jax.formats import msra, rrc, synthtext, total_text
 from cfts_jax.formats.matlab import read_matlab
-from cfts_jax.runtime.images import images_in
+from cfts_jax.inputs.images import images_in
 
 
-def _training_part(image: Path, holds_test: bool = False) -> Part:
+def _training_split(image: Path, holds_test: bool = False) -> Split:
     number = re.search(r"\d+", image.stem)
     last_digit = number[0][-1] if number else ""
     return "validation" if last_digit == "0" else "test" if holds_test and last_digit == "5" else "train"
 
 
 def _paired(
-    images: Path, labels: Path, name: str, read: Callable[[Path], list[Label]], part: Callable[[Path], Part]
+    images: Path, labels: Path, name: str, read: Callable[[Path], list[Label]], split: Callable[[Path], Split]
 ) -> Iterator[Entry]:
     for image in images_in(images):
-        yield Entry(image, part(image), partial(read, labels / name.format(stem=image.stem, name=image.name)))
+        yield Entry(image, split(image), partial(read, labels / name.format(stem=image.stem, name=image.name)))
 
 
 _quads = partial(rrc.read_labels, shape="quad")
 _boxes = partial(rrc.read_labels, shape="box")
 _polygons = partial(rrc.read_labels, shape="any")
-_any_part = partial(_training_part, holds_test=True)
+_any_split = partial(_training_split, holds_test=True)
 
 
-def _test(_image: Path) -> Part:
+def _test(_image: Path) -> Split:
     return "test"
 
 
 def _icdar2015(root: Path) -> Iterator[Entry]:
     labels = root / "ch4_training_localization_transcription_gt"
-    yield from _paired(root / "ch4_training_images", labels, "gt_{stem}.txt", _quads, _training_part)
+    yield from _paired(root / "ch4_training_images", labels, "gt_{stem}.txt", _quads, _training_split)
     yield from _paired(root / "ch4_test_images", root / "Challenge4_Test_Task4_GT", "gt_{stem}.txt", _quads, _test)
 
 
 def _icdar2013(root: Path) -> Iterator[Entry]:
     images, labels = root / "Challenge2_Training_Task12_Images", root / "Challenge2_Training_Task1_GT"
-    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _training_part)
+    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _training_split)
     images, labels = root / "Challenge2_Test_Task12_Images", root / "Challenge2_Test_Task1_GT"
     yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _test)
 
 
 def _total_text(root: Path) -> Iterator[Entry]:
-    yield from _paired(root / "train_images", root / "train_gts", "{name}.txt", _polygons, _training_part)
+    yield from _paired(root / "train_images", root / "train_gts", "{name}.txt", _polygons, _training_split)
     yield from _paired(root / "test_images", root / "test_gts", "{name}.txt", _polygons, _test)
-    for name, part in (("Train", _training_part), ("Test", _test)):
+    for name, split in (("Train", _training_split), ("Test", _test)):
         files = {file.stem: file for file in sorted(root.glob(f"**/{name}/poly_gt_*"))}
         for image in images_in(root / "Images" / name):
             labels = files.get(f"poly_gt_{image.stem}", root / name / f"poly_gt_{image.stem}.mat")
-            yield Entry(image, part(image), partial(total_text.read_labels, labels))
+            yield Entry(image, split(image), partial(total_text.read_labels, labels))
 
 
 def _mlt(root: Path) -> Iterator[Entry]:
     for images in sorted(root.glob("ImagesPart*")):
-        yield from _paired(images, root / "train_gt_t13", "{stem}.txt", rrc.read_mlt_labels, _training_part)
+        yield from _paired(images, root / "train_gt_t13", "{stem}.txt", rrc.read_mlt_labels, _training_split)
     if any(map(rrc.is_mlt, sorted(root.glob("gt/gt_img_*.txt"))[:20])):
-        yield from _paired(root / "images", root / "gt", "gt_{stem}.txt", rrc.read_mlt_labels, _training_part)
+        yield from _paired(root / "images", root / "gt", "gt_{stem}.txt", rrc.read_mlt_labels, _training_split)
 
 
 def _synthtext(root: Path) -> Iterator[Entry]:
@@ -80,19 +80,19 @@ def _born_digital(root: Path) -> Iterator[Entry]:
     images, labels = root / "Challenge1_Test_Task12_Images", root / "Challenge1_Test_Task1_GT"
     official_test = list(_paired(images, labels, "gt_{stem}.txt", _boxes, _test))
     images, labels = root / "Challenge1_Training_Task12_Images", root / "Challenge1_Training_Task1_GT"
-    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _training_part if official_test else _any_part)
+    yield from _paired(images, labels, "gt_{stem}.txt", _boxes, _training_split if official_test else _any_split)
     yield from official_test
 
 
 def _msra_td500(root: Path) -> Iterator[Entry]:
-    for folder, part in ((root / "train", _training_part), (root / "test", _test)):
+    for folder, split in ((root / "train", _training_split), (root / "test", _test)):
         if any(folder.glob(f"*{msra.SUFFIX}")):
-            yield from _paired(folder, folder, "{stem}" + msra.SUFFIX, msra.read_labels, part)
+            yield from _paired(folder, folder, "{stem}" + msra.SUFFIX, msra.read_labels, split)
 
 
 def _sroie(root: Path) -> Iterator[Entry]:
     if (root / "box").is_dir():
-        yield from _paired(root / "img", root / "box", "{stem}.csv", _quads, _any_part)
+        yield from _paired(root / "img", root / "box", "{stem}.csv", _quads, _any_split)
 
 
 def _iiit5k(root: Path) -> Iterator[Entry]:
@@ -101,14 +101,13 @@ def _iiit5k(root: Path) -> Iterator[Entry]:
         polygon = geometry.box_polygon(*boxes[:, :2].min(0) - 1, *(boxes[:, :2] + boxes[:, 2:]).max(0))
         return [Label(str(record["chars"]), polygon)]
 
-    for name, part in (("trainCharBound", _training_part), ("testCharBound", _test)):
+    for name, split in (("trainCharBound", _training_split), ("testCharBound", _test)):
         file = root / f"{name}.mat"
         for record in read_matlab(file, simplify_cells=True)[name] if file.exists() else []:
             image = root / record["ImgName"]
-            yield Entry(image, part(image), partial(labels, record))
+            yield Entry(image, split(image), partial(labels, record))
 
 
-MSRA_TD500 = Source("msra_td500")  # outlines whole lines, without their text
 LAYOUTS: dict[Source, Callable[[Path], Iterator[Entry]]] = {
     Source("icdar2015", 4.0): _icdar2015,
     Source("icdar2013", 0.5): _icdar2013,
@@ -117,7 +116,7 @@ LAYOUTS: dict[Source, Callable[[Path], Iterator[Entry]]] = {
     Source("born_digital", 0.7): _born_digital,
     Source("sroie", 0.9, has_case=False, has_lines=True): _sroie,
     Source("iiit5k", 0.6, has_punctuation=False): _iiit5k,
-    MSRA_TD500: _msra_td500,
+    Source("msra_td500", transcribed=False): _msra_td500,
     Source("synthtext", synthetic=True): _synthtext,
 }
 

@@ -1,4 +1,4 @@
-"""A data set as a list of pictures, each with its part and a way to get its labels."""
+"""A data set as a list of pictures, each with its split and a way to get its labels."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ from typing import Literal
 
 from cfts_jax.annotation import Label, Source
 
-Part = Literal["train", "validation", "test"]
+Split = Literal["train", "validation", "test"]
 
 
 @dataclass(frozen=True)
 class Entry:
     image: Path
-    part: Part
+    split: Split
     labels: Callable[[], list[Label]]
 
 
@@ -23,5 +23,5 @@ class DataSet:
     source: Source
     entries: list[Entry]
 
-    def part(self, part: Part) -> list[Entry]:
-        return [entry for entry in self.entries if entry.part == part]
+    def split(self, split: Split) -> list[Entry]:
+        return [entry for entry in self.entries if entry.split == split]

@@ -14,9 +14,9 @@ from typing import Self
 import cv2
 import numpy as np
 
+from cfts_jax.data.batches import Batch, Recipe, make_batch
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.data.pack import Pack
-from cfts_jax.data.recipes import Batch, Recipe, make_batch
 
 SAMPLE_BYTES = 2_000_000  # of a usual decoded picture
 _corpus: Corpus

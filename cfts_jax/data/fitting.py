@@ -11,15 +11,15 @@ import numpy as np
 from tqdm import tqdm
 
 from cfts_jax.annotation import Sample
-from cfts_jax.data.materials import Materials
 from cfts_jax.data.pack import EncodedSample, Pack, Record, encode_labels, write_pack
 from cfts_jax.data.shrinking import crop_to_text, shrink
 from cfts_jax.errors import InputError
-from cfts_jax.runtime.backends import usable_cores
-from cfts_jax.runtime.images import encode_image
-from cfts_jax.runtime.tiling import rescaled
+from cfts_jax.inputs.images import encode_image
+from cfts_jax.machine import usable_cores
+from cfts_jax.resizing import rescaled
+from cfts_jax.synth.assets import Assets
 
-MATERIALS_SHARE, VALIDATION_SHARE = 0.2, 0.04
+ASSETS_SHARE, VALIDATION_SHARE = 0.2, 0.04
 ENTRY_BYTES = 260  # a sample's two zip headers, and its place in the index
 FONT_BYTES, BACKGROUND_BYTES, WORD_BYTES = 19_000, 7_000, 6
 
@@ -43,39 +43,39 @@ FIDELITIES = (
 
 def fit_pack(source: Pack, path: Path, most_bytes: int) -> Pack:
     """Keeps every sample at the best fidelity that fits. If none does, drops samples at random."""
-    draft = path.with_name(f".{path.name}.materials")
+    draft = path.with_name(f".{path.name}.assets")
     try:
-        materials = _thinned(source.materials(), most_bytes * MATERIALS_SHARE)
-        write_pack(draft, [], materials, quality=50)
+        assets = _thinned(source.assets(), most_bytes * ASSETS_SHARE)
+        write_pack(draft, [], assets, quality=50)
         room = most_bytes - draft.stat().st_size - 2000
     finally:
         draft.unlink(missing_ok=True)
     if room < (ENTRY_BYTES if source.records else 0):
         raise InputError(f"{path}: {most_bytes:,} bytes is too small for a pack")
     records = random.Random(0).sample(source.records, len(source.records))
-    held_out = [record for record in records if record.part != "train"]
+    held_out = [record for record in records if record.split != "train"]
     validation = list(_within(source, held_out, Fidelity(np.inf, 1280, np.inf, 70), room * VALIDATION_SHARE))
     room -= sum(map(_size, validation))
-    training = [record for record in records if record.part == "train"]
+    training = [record for record in records if record.split == "train"]
     for fidelity in FIDELITIES:
         trial = [_size(_encode(source, record, fidelity)) for record in training[:60]]
         if sum(trial) * len(training) <= room * len(trial):
             break
     # Receipts and pages cost many times what a sign does, so they are the first to go.
     training.sort(key=lambda record: record.words > 30)
-    write_pack(path, [*validation, *_within(source, training, fidelity, room)], materials, quality=50)
+    write_pack(path, [*validation, *_within(source, training, fidelity, room)], assets, quality=50)
     return Pack(path)
 
 
-def _thinned(materials: Materials, room: float) -> Materials:
+def _thinned(assets: Assets, room: float) -> Assets:
     def some(items: list, count: float) -> list:
         return random.Random(0).sample(items, min(len(items), int(count)))
 
-    fonts = [materials.fonts[0], *some(list(materials.fonts[1:]), 0.75 * room / FONT_BYTES)]
-    photographs = some(list(materials.backgrounds), 0.22 * room / BACKGROUND_BYTES)
+    fonts = [assets.fonts[0], *some(list(assets.fonts[1:]), 0.75 * room / FONT_BYTES)]
+    photographs = some(list(assets.backgrounds), 0.22 * room / BACKGROUND_BYTES)
     backgrounds = [rescaled(image, min(1, 320 / max(image.shape))) for image in photographs]
-    words = sorted(some(list(materials.words), 0.03 * room / WORD_BYTES))
-    return replace(materials, fonts=fonts, backgrounds=backgrounds, words=words)
+    words = sorted(some(list(assets.words), 0.03 * room / WORD_BYTES))
+    return replace(assets, fonts=fonts, backgrounds=backgrounds, words=words)
 
 
 def _within(source: Pack, records: list[Record], fidelity: Fidelity, room: float) -> Iterator[EncodedSample]:
@@ -96,7 +96,7 @@ def _encode(source: Pack, record: Record, fidelity: Fidelity) -> EncodedSample:
     sample: Sample = shrink(source.sample(record.number), fidelity.text_height, fidelity.least_side, 2048)
     sample = crop_to_text(sample, fidelity.surroundings)
     image = encode_image(sample.image, "WEBP", quality=fidelity.quality, method=3)
-    return EncodedSample(source.sources[record.source], record.part, image, sample.labels)
+    return EncodedSample(source.sources[record.source], record.split, image, sample.labels)
 
 
 def _size(sample: EncodedSample) -> int:

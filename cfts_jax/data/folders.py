@@ -8,7 +8,7 @@ from cfts_jax.annotation import Label, Source
 from cfts_jax.data.entries import DataSet, Entry
 from cfts_jax.errors import InputError
 from cfts_jax.formats import json_labels, rrc
-from cfts_jax.runtime.images import images_in
+from cfts_jax.inputs.images import images_in
 
 LABEL_FOLDERS = (".", "labels", "gt")
 LABEL_NAMES = ("gt_{stem}.txt", "{stem}.txt", "{name}.txt", "{stem}.json")

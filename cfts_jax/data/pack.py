@@ -1,4 +1,4 @@
-"""Packs: split and labelled samples, with the materials for synthesis, in one zip file.
+"""Packs: split and labelled samples, with the assets for synthesis, in one zip file.
 
 docs/architecture.md describes the members.
 """
@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from cfts_jax.annotation import UNTRANSCRIBED, Label, Sample, Source
-from cfts_jax.data.fonts import Font, Glyph
-from cfts_jax.data.materials import Materials
 from cfts_jax.errors import InputError, blame
 from cfts_jax.files import replacing
-from cfts_jax.runtime.images import encode_image, load_image
+from cfts_jax.inputs.images import encode_image, load_image
+from cfts_jax.synth.assets import Assets
+from cfts_jax.synth.fonts import Font, Glyph
 
 FORMAT_VERSION = 1
 _DAMAGE = (zipfile.BadZipFile, KeyError, ValueError, EOFError)
@@ -27,7 +27,7 @@ _DAMAGE = (zipfile.BadZipFile, KeyError, ValueError, EOFError)
 @dataclass(frozen=True)
 class EncodedSample:
     source: Source
-    part: str
+    split: str
     image: bytes
     labels: list[Label]
 
@@ -38,7 +38,7 @@ class Record:
 
     number: int
     source: str
-    part: str
+    split: str
     words: int  # those whose characters are placed, or that are only to be found
 
 
@@ -60,7 +60,7 @@ def decode_labels(text: str | bytes) -> list[Label]:
     ]
 
 
-def write_pack(path: Path, samples: Iterable[EncodedSample], materials: Materials, quality: int = 90) -> None:
+def write_pack(path: Path, samples: Iterable[EncodedSample], assets: Assets, quality: int = 90) -> None:
     """`quality` is that of the background photographs."""
     sources, records = {}, []
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -69,16 +69,16 @@ def write_pack(path: Path, samples: Iterable[EncodedSample], materials: Material
             archive.writestr(f"labels/{number}", encode_labels(sample.labels))
             sources[sample.source.name] = asdict(sample.source)
             words = sum(label.characters is not None or label.text == UNTRANSCRIBED for label in sample.labels)
-            records.append([sample.source.name, sample.part, words])
-        for number, font in enumerate(materials.fonts):
+            records.append([sample.source.name, sample.split, words])
+        for number, font in enumerate(assets.fonts):
             archive.writestr(f"fonts/{number}", encode_image(font.sheet, "WEBP", lossless=True, method=1))
-        for number, background in enumerate(materials.backgrounds):
+        for number, background in enumerate(assets.backgrounds):
             archive.writestr(f"backgrounds/{number}", encode_image(background, "WEBP", quality=quality, method=1))
         fonts = [
             [font.name, font.likeness, {character: astuple(glyph) for character, glyph in font.glyphs.items()}]
-            for font in materials.fonts
+            for font in assets.fonts
         ]
-        contents = {"fonts": fonts, "words": list(materials.words), "backgrounds": len(materials.backgrounds)}
+        contents = {"fonts": fonts, "words": list(assets.words), "backgrounds": len(assets.backgrounds)}
         archive.writestr("materials.json", json.dumps(contents))
         index = {"format_version": FORMAT_VERSION, "sources": list(sources.values()), "samples": records}
         archive.writestr("pack.json", json.dumps(index))
@@ -112,10 +112,10 @@ class Pack:
         return hashlib.sha256(str([member.CRC for member in self._archive.infolist()]).encode()).hexdigest()[:16]
 
     def contents(self) -> dict[str, Any]:
-        """The index of the materials."""
+        """The index of the assets."""
         return json.loads(self._read("materials.json"))
 
-    def materials(self) -> Materials:
+    def assets(self) -> Assets:
         contents = self.contents()
         fonts = [
             Font(
@@ -127,4 +127,4 @@ class Pack:
             for number, (name, likeness, glyphs) in enumerate(contents["fonts"])
         ]
         backgrounds = [self._image(f"backgrounds/{number}") for number in range(contents["backgrounds"])]
-        return Materials(fonts, contents["words"], backgrounds)
+        return Assets(fonts, contents["words"], backgrounds)

@@ -11,13 +11,13 @@ from tqdm import tqdm
 
 from cfts_jax.annotation import Sample
 from cfts_jax.data import builders
+from cfts_jax.data.batches import Recipe, make_batch
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.data.entries import DataSet
 from cfts_jax.data.pack import EncodedSample, Pack
-from cfts_jax.data.recipes import Recipe, make_batch
 from cfts_jax.data.shrinking import shrink
 from cfts_jax.data.splitting import split_equally
-from cfts_jax.runtime.images import encode_image, load_image
+from cfts_jax.inputs.images import encode_image, load_image
 from cfts_jax.tensorflow_setup import tf
 
 _LABEL_FIELDS = list(builders.flatten([]))
@@ -40,28 +40,28 @@ def split_words(examples: Any) -> Any:
 
 
 def split_samples(data_sets: Sequence[DataSet], scratch: Path) -> Iterator[EncodedSample]:
-    """The training and validation parts, ready for a pack. Test parts are never read."""
+    """The training and validation splits, ready for a pack. Test splits are never read."""
     for data_set in data_sets:
-        entries = [entry for entry in data_set.entries if entry.part != "test"]
+        entries = [entry for entry in data_set.entries if entry.split != "test"]
         if not entries:
             continue
         with tempfile.TemporaryDirectory(prefix=".tfds-", dir=scratch) as data_dir:
             builder = builders.prepared(replace(data_set, entries=entries), Path(data_dir))
-            for part, split in builder.info.splits.items():
-                examples = split_words(builder.as_dataset(split=part)).as_numpy_iterator()
-                title = f"{data_set.source.name}, {part}"
-                for example in tqdm(examples, title, split.num_examples, leave=False, disable=None):
-                    yield _encoded(data_set, part, example)
+            for split, info in builder.info.splits.items():
+                examples = split_words(builder.as_dataset(split=split)).as_numpy_iterator()
+                title = f"{data_set.source.name}, {split}"
+                for example in tqdm(examples, title, info.num_examples, leave=False, disable=None):
+                    yield _encoded(data_set, split, example)
 
 
-def _encoded(data_set: DataSet, part: str, example: dict[str, Any]) -> EncodedSample:
+def _encoded(data_set: DataSet, split: str, example: dict[str, Any]) -> EncodedSample:
     image = load_image(example["image"], data_set.source.own, example["file"].decode())
     sample = Sample(image, builders.unflatten(example["labels"]))
     # Pixels beyond what any crop uses only cost memory. Validation sees pictures as they came.
-    smaller = shrink(sample, text_height=48, least_side=1280, most_side=2048) if part == "train" else sample
+    smaller = shrink(sample, text_height=48, least_side=1280, most_side=2048) if split == "train" else sample
     as_stored = smaller is sample and not data_set.source.own
     content = example["image"] if as_stored else encode_image(smaller.image, "JPEG", quality=95, subsampling=0)
-    return EncodedSample(data_set.source, part, content, smaller.labels)
+    return EncodedSample(data_set.source, split, content, smaller.labels)
 
 
 def training_batches(pack: Path, recipe: Recipe, alphabet: str, seed: int = 0) -> Any:

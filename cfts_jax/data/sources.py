@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cfts_jax.alphabet import WESTERN
-from cfts_jax.data.datasets import MSRA_TD500, find_data_sets
+from cfts_jax.data.datasets import find_data_sets
 from cfts_jax.data.entries import DataSet
-from cfts_jax.data.materials import gather_materials
 from cfts_jax.data.pack import Pack, write_pack
 from cfts_jax.errors import InputError, ManyErrors
+from cfts_jax.synth.assets import gather_assets
+from cfts_jax.text.alphabet import WESTERN
 
 
 def given_pack(data: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequence[Path]) -> Pack | None:
@@ -29,22 +29,23 @@ def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], bac
     backgrounds = [*backgrounds, *(folder / "backgrounds" for folder in folders if (folder / "backgrounds").is_dir())]
     print("Gathering fonts and backgrounds" + (", and reading the data" if data_sets else ""), file=sys.stderr)
     written = _own_characters(data_sets)
-    materials = gather_materials(WESTERN + "".join(sorted(written - set(WESTERN))), fonts, backgrounds)
+    assets = gather_assets(WESTERN + "".join(sorted(written - set(WESTERN))), fonts, backgrounds)
     if not data_sets:
-        write_pack(path, [], materials)
+        write_pack(path, [], assets)
         return Pack(path)
     from cfts_jax.data.pipeline import split_samples  # TensorFlow is needed only for real data
 
-    write_pack(path, split_samples(data_sets, path.parent), materials)
+    write_pack(path, split_samples(data_sets, path.parent), assets)
     return Pack(path)
 
 
 def _compatible(data_sets: list[DataSet]) -> list[DataSet]:
     """A detector learns either words or whole lines, so MSRA-TD500 is not mixed with other real pictures."""
-    others = [each for each in data_sets if each.source != MSRA_TD500]
+    others = [each for each in data_sets if each.source.transcribed]
     if len(others) == len(data_sets) or all(each.source.synthetic for each in others):
         return data_sets
-    print(f"Leaving out {MSRA_TD500.name}, which outlines lines; give it alone to train on it", file=sys.stderr)
+    names = ", ".join(each.source.name for each in data_sets if not each.source.transcribed)
+    print(f"Leaving out {names}, which outlines lines; give it alone to train on it", file=sys.stderr)
     return others
 
 
@@ -70,8 +71,8 @@ def _with_distinct_names(data_sets: list[DataSet]) -> list[DataSet]:
 def describe(pack: Pack) -> str:
     lines = []
     for name in pack.sources:
-        training = [record.words for record in pack.records if (record.source, record.part) == (name, "train")]
-        held_out = sum((record.source, record.part) == (name, "validation") for record in pack.records)
+        training = [record.words for record in pack.records if (record.source, record.split) == (name, "train")]
+        held_out = sum((record.source, record.split) == (name, "validation") for record in pack.records)
         lines.append(
             f"  {name}: {len(training):,} pictures with {sum(training):,} labels, and {held_out} for validation"
         )

@@ -6,7 +6,7 @@ from tqdm import tqdm
 
 from cfts_jax.data.entries import Entry
 from cfts_jax.errors import InputError
-from cfts_jax.runtime.images import load_image
+from cfts_jax.inputs.images import load_image
 from cfts_jax.scoring.word_f1 import fold
 from cfts_jax.spotter import Spotter
 

@@ -9,19 +9,19 @@ from tqdm import tqdm
 
 from cfts_jax.annotation import Label, split_lines
 from cfts_jax.arrays import Rgb
-from cfts_jax.data.datasets import MSRA_TD500
 from cfts_jax.data.entries import DataSet, Entry
-from cfts_jax.decode.reading import Reading
 from cfts_jax.errors import InputError
 from cfts_jax.evaluation.challenges import CHALLENGES, LEXICONS, Challenge
-from cfts_jax.evaluation.published import Published, published_for
 from cfts_jax.formats import rrc
 from cfts_jax.formats.collections import picture_key, read_collection, write_submission
 from cfts_jax.formats.results import labels_of
-from cfts_jax.runtime.images import load_image
+from cfts_jax.inputs.images import load_image
+from cfts_jax.models import registry
+from cfts_jax.models.architecture import Published
 from cfts_jax.scoring.protocols import Labelled, score
 from cfts_jax.scoring.tally import Tally
 from cfts_jax.spotter import Spotter, open_lexicon
+from cfts_jax.text.reading import Reading
 
 NO_LEXICON = "none"
 Read = tuple[str, Rgb, list[Reading]]  # a picture's key, its pixels, and what an engine made of them
@@ -36,29 +36,34 @@ class Results:
 @dataclass(frozen=True)
 class Evaluator:
     data_set: DataSet
-    part: str
+    split: str
     architecture: str = ""  # of the model, for the figures and settings of its paper
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
-        chosen = [entry for entry in self.data_set.entries if self.part in ("all", entry.part)]
+        chosen = [entry for entry in self.data_set.entries if self.split in ("all", entry.split)]
         entries = {picture_key(entry.image.name): entry for entry in chosen}
         if len(entries) < len(chosen):
-            raise InputError(f"{self.data_set.folder}: two pictures of its {self.part} part have the same name")
+            raise InputError(f"{self.data_set.folder}: two pictures of its {self.split} split have the same name")
         return entries
 
     @property
     def challenge(self) -> Challenge | None:
-        official = self.part == "test" and not self.data_set.source.own
+        official = self.split == "test" and not self.data_set.source.own
         return CHALLENGES.get(self.data_set.source.name) if official else None
 
     @property
     def published(self) -> Published:
-        return published_for(self.architecture, self.data_set.source.name) if self.challenge else Published()
+        """A model with no paper of its own stands beside the reference, and keeps its own settings."""
+        if not self.challenge:
+            return Published()
+        name = self.data_set.source.name
+        beside = Published(registry.architecture(registry.REFERENCE).published.get(name, Published()).rows)
+        return registry.architecture(self.architecture).published.get(name, beside) if self.architecture else beside
 
     @property
     def transcribed(self) -> bool:
-        return self.data_set.source != MSRA_TD500
+        return self.data_set.source.transcribed
 
     @cached_property
     def detection_truths(self) -> Labelled:
@@ -67,7 +72,11 @@ class Evaluator:
 
     @cached_property
     def reading_truths(self) -> Labelled:
-        if self.challenge and (folder := self.data_set.folder / self.challenge.reading_truth).is_dir():
+        if (
+            self.challenge
+            and self.challenge.reading_truth
+            and (folder := self.data_set.folder / self.challenge.reading_truth).is_dir()
+        ):
             return {key: labels for key, labels in read_collection(folder).items() if key in self.entries}
         return self.detection_truths
 
@@ -80,7 +89,7 @@ class Evaluator:
             yield key, load_image(entry.image, self.data_set.source.own)
 
     def read(self, spotter: Spotter, lexicons: Sequence[str], weighted: bool) -> Results:
-        read = ((key, image, spotter.engine.read(image)) for key, image in self.pictures())
+        read = ((key, image, spotter.readings(image)) for key, image in self.pictures())
         return self.assemble(spotter, read, lexicons, weighted)
 
     def assemble(self, spotter: Spotter, read: Iterable[Read], lexicons: Sequence[str], weighted: bool) -> Results:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cfts_jax.evaluation.challenges import LEXICONS
-from cfts_jax.evaluation.published import Row
+from cfts_jax.models.architecture import PublishedRow
 from cfts_jax.scoring.tally import Tally
 
 
@@ -14,7 +14,7 @@ def markdown(rows: Sequence[Sequence[object]]) -> str:
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
 
 
-def paper_table(name: str, scores: Mapping[str, Tally], published: Sequence[Row]) -> str:
+def paper_table(name: str, scores: Mapping[str, Tally], published: Sequence[PublishedRow]) -> str:
     """In the form of the papers' tables, with word F1 added."""
     titles = {"word-spotting": "Spotting", "end-to-end": "End-to-end"}
     columns = {

@@ -12,27 +12,24 @@ import numpy as np
 import onnx
 
 from cfts_jax.arrays import Rgb
-from cfts_jax.data.chance import Chance
-from cfts_jax.data.degrading import degrade
-from cfts_jax.data.materials import gather_materials
-from cfts_jax.data.scenes import draw_scene
+from cfts_jax.augment.degrading import degrade
 from cfts_jax.errors import InputError, blame
 from cfts_jax.export.cpu_rewrites import rewrite_for_cpu
 from cfts_jax.export.onnx_graphs import take_bytes, to_onnx
 from cfts_jax.export.quantising import quantised
-from cfts_jax.export.targets import PROFILES, Target
+from cfts_jax.export.targets import Target
 from cfts_jax.export.tracing import run_litert, run_saved_model, save_saved_model, to_litert
+from cfts_jax.models import registry
+from cfts_jax.models.loading import decoding_of, open_jax_backend
 from cfts_jax.nn.layers import normalise
+from cfts_jax.randomness import RandomGenerator
 from cfts_jax.runtime.backends import OnnxBackend
-from cfts_jax.runtime.jax_backend import JaxBackend
-from cfts_jax.runtime.models import Model, save_model
-from cfts_jax.settings import with_changes
-from cfts_jax.spotter import ENGINES
+from cfts_jax.runtime.model_folders import Model, save_model
+from cfts_jax.synth.assets import gather_assets
+from cfts_jax.synth.scenes import draw_scene
 
 # Mean error against JAX, as a share of the outputs' spread.
 TOLERANCES = {"float": 1e-3, "int8": 0.15}
-# The finder's logits mean nothing more past this, and its shape channels need the resolution.
-INT8_RANGES = {"find": 4.0}
 TRACED_SIZE = (320, 448)
 CALIBRATION_SIDE = 1024
 
@@ -43,25 +40,26 @@ class Check:
     error: float
 
 
-class _Recorder(JaxBackend):
+class _Recorder:
     """Keeps what each network is given while pictures are read."""
 
     def __init__(self, model: Model) -> None:
-        super().__init__(model)
+        self.backend = open_jax_backend(model)
+        self.size_step = self.backend.size_step
         self.inputs: dict[str, list[np.ndarray]] = defaultdict(list)
 
     def run(self, network: str, pixels: np.ndarray) -> Any:
         self.inputs[network].append(pixels)
-        return super().run(network, pixels)
+        return self.backend.run(network, pixels)
 
 
 def export(model: Model, folder: Path, target: Target, pictures: Sequence[Rgb] = ()) -> list[Check]:
     """Writes a model folder. `pictures` calibrate int8 and serve the check; without any, scenes are drawn."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: exists already; export to a new or empty folder")
-    engine = ENGINES[model.description.architecture]
+    networks = registry.architecture(model.description.architecture).networks
     recorder = _Recorder(model)
-    reader = engine(recorder, model, with_changes(engine.SETTINGS(), model.description.decoding))
+    reader = decoding_of(model).engine(recorder, model.description.alphabet)
     for picture in pictures or _drawn_scenes(model):
         reader.read(picture)
     with blame(folder):
@@ -69,7 +67,7 @@ def export(model: Model, folder: Path, target: Target, pictures: Sequence[Rgb] =
         # Built aside, so that a failed export leaves nothing that could be taken for a model.
         with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
             draft = save_model(Path(scratch, "model"), model.description, model.weights()).folder
-            checks = [_export_network(model, recorder, name, draft, target) for name in engine.NETWORKS]
+            checks = [_export_network(model, recorder, name, draft, target) for name in networks]
             draft.replace(folder)
     return checks
 
@@ -77,12 +75,12 @@ def export(model: Model, folder: Path, target: Target, pictures: Sequence[Rgb] =
 def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, target: Target) -> Check:
     if not (inputs := [pixels[:, :CALIBRATION_SIDE, :CALIBRATION_SIDE] for pixels in recorder.inputs[name]]):
         raise InputError(f"{model.folder}: finds no text in the pictures, so its export cannot be checked")
-    function = partial(recorder.network.apply, recorder.variables, method=name)
-    profile, pixels = PROFILES[model.description.architecture], inputs[0]
+    function = partial(recorder.backend.network.apply, recorder.backend.variables, method=name)
+    profile, pixels = registry.architecture(model.description.architecture).export, inputs[0]
     fixed = name in profile.fixed_networks
     takes_pixels = pixels.dtype == np.uint8
     quantise = takes_pixels and target.precision == "int8"
-    limit = INT8_RANGES.get(name) if quantise else None
+    limit = profile.int8_ranges.get(name) if quantise else None
     if target.format == "onnx":
         # Traced at another size than it is checked at, so that a baked-in size cannot pass.
         traced = (1, min(pixels.shape[1], TRACED_SIZE[0]), TRACED_SIZE[1], pixels.shape[3])
@@ -120,7 +118,7 @@ def _export_fixed(function: Callable[[Any], Any], inputs: np.ndarray, stem: Path
 
 
 def _drawn_scenes(model: Model) -> Iterator[Rgb]:
-    chance, alphabet = Chance("export"), model.description.alphabet
-    materials = gather_materials(alphabet, system=False)
+    rng, alphabet = RandomGenerator("export"), model.description.alphabet
+    assets = gather_assets(alphabet, system=False)
     for _ in range(12):
-        yield degrade(chance, draw_scene(chance, materials, alphabet, (512, 512), (10, 80)).image, 1.0)
+        yield degrade(rng, draw_scene(rng, assets, alphabet, (512, 512), (10, 80)).image, 1.0)

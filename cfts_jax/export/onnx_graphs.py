@@ -34,7 +34,7 @@ def to_onnx(function: Callable[[Any], Any], shape: tuple[int, ...], any_size: bo
 
 
 def _open_slices(model: onnx.ModelProto) -> None:
-    """Slices here part channels. Along an axis that one keeps whole, it must run to the end, not to the traced size."""
+    """Slices pick channels. Along an axis that one keeps whole, it must run to the end, not to the traced size."""
     graph = model.graph
     constants = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
     inferred = onnx.shape_inference.infer_shapes(model).graph.value_info

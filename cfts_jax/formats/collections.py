@@ -11,7 +11,7 @@ from cfts_jax.files import replacing
 from cfts_jax.formats import msra, rrc
 from cfts_jax.formats.json_labels import read_json_lines
 from cfts_jax.formats.text import File
-from cfts_jax.runtime.images import IMAGE_SUFFIXES
+from cfts_jax.inputs.images import IMAGE_SUFFIXES
 
 RRC_SUFFIXES = (".txt", ".csv")
 

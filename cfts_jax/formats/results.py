@@ -86,15 +86,15 @@ def _hocr(result: Result, index: int) -> str:
 
     source = json.dumps(result.source or "", ensure_ascii=False)
     title = html.escape(f"image {source}; bbox 0 0 {result.width} {result.height}; ppageno {index}")
-    parts = [f'<div class="ocr_page" id="page_{index + 1}" title="{title}">\n']
+    pieces = [f'<div class="ocr_page" id="page_{index + 1}" title="{title}">\n']
     for line in result.lines:
         words = " ".join(
             f'<span class="ocrx_word" title="{box([word])}; x_wconf {100 * word.score:.0f}">'
             f"{html.escape(word.text)}</span>"
             for word in line.words
         )
-        parts.append(f'<span class="ocr_line" title="{box(line.words)}">{words}</span><br/>\n')
-    return "".join([*parts, "</div>\n"])
+        pieces.append(f'<span class="ocr_line" title="{box(line.words)}">{words}</span><br/>\n')
+    return "".join([*pieces, "</div>\n"])
 
 
 def _rrc(result: Result, _index: int) -> str:

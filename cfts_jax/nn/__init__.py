@@ -1,1 +1,1 @@
-"""The networks, as Flax modules. A module's fields are its config."""
+"""Flax blocks that the models share. A module's fields are its config."""

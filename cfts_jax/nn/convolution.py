@@ -1,15 +1,19 @@
-"""Convolution with a backward pass that suits a CPU.
+"""Convolution with a backward pass that suits a CPU with bfloat16 instructions.
 
 XLA's CPU gradients transpose whole batches and multiply the zeros that a stride leaves.
 These are the same sums as small convolutions and bfloat16 matrix products.
+Without those instructions, XLA's own are faster.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float
+
+from cfts_jax.machine import multiplies_bfloat16
 
 Features = Float[Array, "batch height width channels"]
 Kernel = Float[Array, "rows columns inputs outputs"]
@@ -21,7 +25,11 @@ WIDE = 128  # channels in and out, from which a matrix product repays the copyin
 
 def convolve(x: Features, kernel: Kernel, strides: Pair, padding: str) -> Features:
     pads = tuple(jax.lax.padtype_to_pads(x.shape[1:3], kernel.shape[:2], strides, padding))
-    return (_convolve_on_cpu if jax.default_backend() == "cpu" else _convolve)(x, kernel, strides, pads)
+    return (_convolve_on_cpu if _suits_the_processor() else _convolve)(x, kernel, strides, pads)
+
+
+def _suits_the_processor() -> bool:
+    return jax.default_backend() == "cpu" and multiplies_bfloat16()
 
 
 def _convolve(x: Features, kernel: Kernel, strides: Pair, pads: Padding) -> Features:
@@ -33,6 +41,12 @@ def _convolve_on_cpu(x: Features, kernel: Kernel, strides: Pair, pads: Padding) 
     return _convolve(x, kernel, strides, pads)
 
 
+def _windows(x: Features, row_starts: Sequence[int], columns: int, strides: Pair, size: Pair) -> Features:
+    """What each tap of a kernel sees, side by side along the channels."""
+    taps = product(row_starts, range(columns))
+    return jnp.concatenate([x[:, i :: strides[0], j :: strides[1]][:, : size[0], : size[1]] for i, j in taps], -1)
+
+
 def _convolve_roughly(x: Features, kernel: Kernel, strides: Pair, pads: Padding) -> Features:
     """For training only: a wide layer is a bfloat16 matrix product."""
     rows, columns, inputs, outputs = kernel.shape
@@ -40,8 +54,7 @@ def _convolve_roughly(x: Features, kernel: Kernel, strides: Pair, pads: Padding)
         return _convolve(x, kernel, strides, pads)
     padded = jax.lax.pad(x.astype(jnp.bfloat16), jnp.bfloat16(0), [(*each, 0) for each in ((0, 0), *pads, (0, 0))])
     height, width = padded.shape[1] - rows + 1, padded.shape[2] - columns + 1
-    windows = [padded[:, i : i + height, j : j + width] for i, j in product(range(rows), range(columns))]
-    left = jnp.concatenate(windows, -1).reshape(-1, rows * columns * inputs)
+    left = _windows(padded, range(rows), columns, strides, (height, width)).reshape(-1, rows * columns * inputs)
     left, right = jax.lax.optimization_barrier((left, kernel.astype(jnp.bfloat16).reshape(-1, outputs)))
     return jnp.dot(left, right, preferred_element_type=jnp.float32).reshape(-1, height, width, outputs).astype(x.dtype)
 
@@ -73,8 +86,7 @@ def _kernel_gradient(x: Features, kernel: Kernel, gradient: Features, strides: P
         left = jnp.pad(jax.lax.optimization_barrier(left), ((0, 0), (0, 0), (pads[0][1] * width, pads[0][0] * width)))
         left = jnp.concatenate([left[..., i * width : (i + height) * width] for i in reversed(range(rows))], 1)
     row_starts = [pads[0][0]] if shift_gradient else range(rows)
-    windows = [x[:, i :: strides[0], j :: strides[1]][:, :height, :width] for i in row_starts for j in range(columns)]
-    right = jnp.concatenate(windows, -1).reshape(batch, height * width, -1)
+    right = _windows(x, row_starts, columns, strides, (height, width)).reshape(batch, height * width, -1)
     left, right = jax.lax.optimization_barrier((left, right))
     sums = jnp.einsum("bop,bpi->boi", left, right, preferred_element_type=jnp.float32).sum(0)
     return sums.reshape(-1, outputs, right.shape[-1]).swapaxes(1, 2).reshape(kernel.shape).astype(kernel.dtype)

@@ -2,7 +2,6 @@
 
 import flax.linen as nn
 import jax.numpy as jnp
-from jaxtyping import Array, Float
 
 from cfts_jax.nn.layers import ConvUnit, Features
 
@@ -76,14 +75,3 @@ class PeleeNet(nn.Module):
             x = ConvUnit(x.shape[-1], (1, 1))(x, train)
             stages.append(x)
         return stages
-
-
-class PeleeNetClassifier(nn.Module):
-    """PeleeNet as its authors published it for ImageNet: for pretraining a trunk, and for comparing sizes."""
-
-    classes: int = 1000
-
-    @nn.compact
-    def __call__(self, x: Features, train: bool) -> Float[Array, "batch classes"]:
-        pooled = PeleeNet()(x, train)[-1].mean((1, 2))
-        return nn.Dense(self.classes)(nn.Dropout(0.05, deterministic=not train)(pooled))

@@ -1,1 +1,1 @@
-"""Loading pictures and models, and running them."""
+"""Model folders, and the back ends that run their networks."""

@@ -2,12 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import Any, Protocol
+from types import ModuleType
+from typing import Protocol
 
 import numpy as np
 
 from cfts_jax.errors import InputError, blame
-from cfts_jax.runtime.models import Model
+from cfts_jax.machine import usable_cores
 
 JAX_DEVICES = ("jax", "gpu", "tpu")
 
@@ -18,11 +19,7 @@ class Backend(Protocol):
     def run(self, network: str, inputs: np.ndarray) -> np.ndarray: ...
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def import_onnx_runtime() -> Any:
+def import_onnx_runtime() -> ModuleType:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is on by default, and read at import
     import onnxruntime
 
@@ -54,15 +51,3 @@ class OnnxBackend:
 
     def run(self, network: str, inputs: np.ndarray) -> np.ndarray:
         return self._sessions[network].run(None, {"pixels" if inputs.dtype == np.uint8 else "input": inputs})[0]
-
-
-def open_backend(model: Model, networks: tuple[str, ...], threads: int | None, device: str | None) -> Backend:
-    """ONNX Runtime for an exported model; JAX for one that has only Flax weights, or for its devices."""
-    files = {network: model.folder / f"{network}.onnx" for network in networks}
-    if device not in JAX_DEVICES and any(file.exists() for file in files.values()):
-        return OnnxBackend(files, threads, device or "cpu")
-    try:
-        from cfts_jax.runtime.jax_backend import JaxBackend
-    except ModuleNotFoundError as error:
-        raise InputError(f"{model.folder}: running it with JAX needs the `train` extra ({error})") from error
-    return JaxBackend(model, None if device == "jax" else device)

@@ -1,1 +1,1 @@
-"""Presets, losses and the one training loop."""
+"""The one training loop."""

@@ -14,15 +14,16 @@ import numpy as np
 from jax.experimental import multihost_utils
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
+from cfts_jax.data.batches import Batch, make_batch
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.data.feeder import Feeder
 from cfts_jax.data.pack import Pack
-from cfts_jax.data.recipes import Batch, make_batch
 from cfts_jax.data.sources import describe, given_pack, pack_folders
 from cfts_jax.errors import InputError
-from cfts_jax.nn.registry import to_arrays
-from cfts_jax.runtime.backends import usable_cores
-from cfts_jax.runtime.models import WORKDIR_MODEL, open_model, save_model
+from cfts_jax.machine import usable_cores
+from cfts_jax.models.loading import open_model
+from cfts_jax.nn.variables import to_arrays
+from cfts_jax.runtime.model_folders import WORKDIR_MODEL, save_model
 from cfts_jax.training import workdir
 from cfts_jax.training.monitor import Monitor
 from cfts_jax.training.plan import Plan, Request, initial_weights, make_plan
@@ -88,7 +89,7 @@ class Run:
 
     def _restored_or_new(self) -> tuple[State, workdir.Position]:
         preset, seed = self.preset, self.request.seed
-        corpus, tasks = Corpus(self.pack), {stage.task.part: stage.task for stage in preset.stages}.values()
+        corpus, tasks = Corpus(self.pack), {stage.task.subnetwork: stage.task for stage in preset.stages}.values()
         batches = {task: make_batch(task.recipe, corpus, preset.alphabet, seed, 0, 0) for task in tasks}
         everywhere = NamedSharding(self.mesh, PartitionSpec())
         shapes = jax.eval_shape(lambda: initial_state(self.network, preset, batches, seed))

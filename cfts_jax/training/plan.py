@@ -10,11 +10,12 @@ import numpy as np
 
 from cfts_jax.data.pack import Pack
 from cfts_jax.errors import InputError
-from cfts_jax.nn.registry import Variables, build_network, config_of, from_arrays
-from cfts_jax.runtime.models import Description, Model, open_model
+from cfts_jax.models import registry
+from cfts_jax.models.loading import build_network, open_model
+from cfts_jax.nn.variables import Variables, config_of, from_arrays
+from cfts_jax.runtime.model_folders import Description, Model
 from cfts_jax.settings import with_changes
-from cfts_jax.spotter import ENGINES
-from cfts_jax.training.presets import PRESETS, Preset, customised
+from cfts_jax.training.presets import Preset, customised
 from cfts_jax.training.workdir import Position, has_begun, stored_config
 
 FINE_TUNING_STEPS = 1500
@@ -59,7 +60,7 @@ class Plan:
 
     def description(self) -> Description:
         preset = self.preset
-        decoding = asdict(with_changes(ENGINES[preset.architecture].SETTINGS(), preset.decoding))
+        decoding = vars(with_changes(registry.architecture(preset.architecture).decoding, preset.decoding))
         return Description(preset.name, preset.architecture, preset.alphabet, config_of(self.network()), decoding)
 
     def config(self) -> dict[str, Any]:
@@ -86,11 +87,14 @@ def make_plan(request: Request) -> Plan:
     stored = stored_config(request.workdir)
     initial = open_model(request.init) if request.init else None
     name = (
-        request.preset or (stored and stored["preset"]["name"]) or (initial and initial.description.preset) or "paper"
+        request.preset
+        or (stored and stored["preset"]["name"])
+        or (initial and initial.description.preset)
+        or registry.REFERENCE
     )
-    if name not in PRESETS:
-        raise InputError(f"there is no preset {name}; there are {', '.join(PRESETS)}")
-    preset = PRESETS[name]
+    if name not in (presets := registry.presets()):
+        raise InputError(f"there is no preset {name}; there are {', '.join(presets)}")
+    preset = presets[name]
     if stored and has_begun(request.workdir) and stored["preset"]["name"] == name:
         preset = replace(preset, on_cpu=stored["preset"]["on_cpu"])  # a run keeps those that it began with
     if initial:

@@ -13,7 +13,7 @@ def schedule(preset: Preset, index: int, step: int, progress: float) -> float:
         gone = _share_of(preset, [index], progress)
         return warm_up * stage.rate * 0.1 ** sum(gone >= drop for drop in stage.drops)
     # A plateau, then a straight line to zero, over all the stages that train the same network.
-    alike = [number for number, other in enumerate(preset.stages) if other.task.part == stage.task.part]
+    alike = [number for number, other in enumerate(preset.stages) if other.task.subnetwork == stage.task.subnetwork]
     return min(warm_up, max(1 - _share_of(preset, alike, progress), 0) / DECAY_SHARE)
 
 

@@ -19,7 +19,7 @@ class Labeller(Protocol):
 
 
 def self_label(labeller: Labeller, pack: Pack, file: Path) -> None:
-    records = [each for each in pack.records if each.part == "train" and not pack.sources[each.source].synthetic]
+    records = [each for each in pack.records if each.split == "train" and not pack.sources[each.source].synthetic]
     encoded = {
         record.number: encode_labels(labeller.relabel(pack.sample(record.number)))
         for record in tqdm(records, "self-labelling", leave=False, disable=None)

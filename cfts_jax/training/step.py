@@ -64,7 +64,7 @@ def network_inputs(task: Task, batch: dict[str, Array]) -> list[Array]:
 
 
 def initial_state(network: nn.Module, preset: Preset, batches: Mapping[Task, Any], seed: int) -> State:
-    """`batches` has one for a task of each part of the network. Each part has an optimiser of its own."""
+    """`batches` has one for a task of each subnetwork. Each has an optimiser of its own."""
 
     @jax.jit
     def initialise(arrays: list[dict[str, Array]]) -> State:
@@ -72,8 +72,8 @@ def initial_state(network: nn.Module, preset: Preset, batches: Mapping[Task, Any
         state: State = {}
         for task, batch in zip(batches, arrays, strict=True):
             variables = network.init(key, *network_inputs(task, batch), train=False, method=_method(task))
-            own = _part_of(variables, task)
-            state = _with_part(state, task, own | {"optimiser": build_optimiser(preset).init(own["params"])})
+            own = _trained_by(variables, task)
+            state = _with_trained(state, task, own | {"optimiser": build_optimiser(preset).init(own["params"])})
         return state
 
     return initialise(list(batches.values()))
@@ -84,16 +84,16 @@ def build_step(network: nn.Module, preset: Preset, task: Task) -> Callable[[Stat
     optimiser = build_optimiser(preset)
 
     def step(state: State, batch: dict[str, Array], rate: float) -> tuple[State, Metrics]:
-        own = _part_of(state, task)
+        own = _trained_by(state, task)
 
         def loss(params: Any) -> tuple[Array, tuple[Metrics, Any]]:
-            variables = _with_part({}, task, {"params": params, "batch_stats": own["batch_stats"]})
+            variables = _with_trained({}, task, {"params": params, "batch_stats": own["batch_stats"]})
             inputs = network_inputs(task, batch)
             outputs, updated = network.apply(
                 variables, *inputs, train=True, method=_method(task), mutable="batch_stats"
             )
             losses = task.losses(outputs, batch, preset.alphabet)
-            return jnp.stack(list(losses.values())).sum(), (losses, _part_of(updated, task))
+            return jnp.stack(list(losses.values())).sum(), (losses, _trained_by(updated, task))
 
         (total, (losses, updated)), gradients = jax.value_and_grad(loss, has_aux=True)(own["params"])
         updates, moments = optimiser.update(gradients, own["optimiser"], own["params"])
@@ -101,18 +101,20 @@ def build_step(network: nn.Module, preset: Preset, task: Task) -> Callable[[Stat
         # The weights' norm also shows when this step's own update is not finite, before it can be saved.
         norms = {"gradient_norm": optax.tree.norm(gradients), "weight_norm": optax.tree.norm((params, updated))}
         metrics = {"loss": total, **losses, **norms}
-        return _with_part(state, task, {"params": params, **updated, "optimiser": moments}), metrics
+        return _with_trained(state, task, {"params": params, **updated, "optimiser": moments}), metrics
 
     return jax.jit(step, donate_argnums=0)
 
 
 def _method(task: Task) -> Callable[..., Any]:
-    return lambda network, *inputs, train: getattr(network, task.part or "__call__")(*inputs, train=train)
+    return lambda network, *inputs, train: getattr(network, task.subnetwork or "__call__")(*inputs, train=train)
 
 
-def _part_of(state: Mapping[str, Any], task: Task) -> State:
-    return {name: tree[task.part] if task.part else tree for name, tree in state.items()}
+def _trained_by(state: Mapping[str, Any], task: Task) -> State:
+    return {name: tree[task.subnetwork] if task.subnetwork else tree for name, tree in state.items()}
 
 
-def _with_part(state: State, task: Task, own: State) -> State:
-    return {name: state.get(name, {}) | {task.part: tree} for name, tree in own.items()} if task.part else own
+def _with_trained(state: State, task: Task, own: State) -> State:
+    return (
+        {name: state.get(name, {}) | {task.subnetwork: tree} for name, tree in own.items()} if task.subnetwork else own
+    )

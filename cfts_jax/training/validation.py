@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from cfts_jax.annotation import Sample, split_lines
 from cfts_jax.arrays import Rgb
-from cfts_jax.data.chance import Chance
 from cfts_jax.data.pack import Pack
-from cfts_jax.data.scenes import draw_scored_scene
 from cfts_jax.formats.results import labels_of
+from cfts_jax.models.loading import ModelName
 from cfts_jax.pictures import draw_words, heat_picture
-from cfts_jax.runtime.models import ModelName
+from cfts_jax.randomness import RandomGenerator
 from cfts_jax.scoring.protocols import score
 from cfts_jax.spotter import Spotter
+from cfts_jax.synth.scenes import draw_scored_scene
 
 MOST_PICTURES = 64
 SYNTHETIC_PICTURES = 16
@@ -30,15 +30,13 @@ class Report:
 
 def validation_samples(pack: Pack, alphabet: str) -> Iterator[Sample]:
     """A fixed choice from the held-out pictures; without any, scenes from a seed that training never uses."""
-    chance = Chance("validation")
-    held_out = [record for record in pack.records if record.part == "validation"]
+    rng = RandomGenerator("validation")
+    held_out = [record for record in pack.records if record.split == "validation"]
     held_out = [record for record in held_out if pack.sources[record.source].own] or held_out
     if not held_out:
-        materials = pack.materials()
-        yield from (
-            draw_scored_scene(chance, materials, alphabet, (384, 512), (14, 60)) for _ in range(SYNTHETIC_PICTURES)
-        )
-    for record in chance.sample(held_out, min(len(held_out), MOST_PICTURES)):
+        assets = pack.assets()
+        yield from (draw_scored_scene(rng, assets, alphabet, (384, 512), (14, 60)) for _ in range(SYNTHETIC_PICTURES))
+    for record in rng.sample(held_out, min(len(held_out), MOST_PICTURES)):
         sample = pack.sample(record.number)
         yield Sample(sample.image, split_lines(sample.labels)) if pack.sources[record.source].has_lines else sample
 
@@ -47,7 +45,7 @@ def validate(model: ModelName, pack: Pack, alphabet: str) -> Report:
     spotter = Spotter(model)
     truths, words, boxes, pictures = {}, {}, {}, {}
     for index, sample in enumerate(validation_samples(pack, alphabet)):
-        key, readings = str(index), spotter.engine.read(sample.image)
+        key, readings = str(index), spotter.readings(sample.image)
         result = spotter.assemble(readings, sample.image, None)
         truths[key], words[key] = sample.labels, labels_of(result)
         boxes[key] = labels_of(spotter.detections(readings, sample.image))

@@ -1,0 +1,18 @@
+"""Between logits and probabilities, in NumPy."""
+
+import numpy as np
+
+from cfts_jax.arrays import Probabilities
+
+
+def softmax(logits: Probabilities) -> Probabilities:
+    exponentials = np.exp(logits - logits.max(-1, keepdims=True))
+    return exponentials / exponentials.sum(-1, keepdims=True)
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def logit(probability: float) -> float:
+    return float(np.log(probability / (1 - probability)))

@@ -1,0 +1,1 @@
+"""Random views of samples: crops, mosaics, strips and degrading."""

@@ -1,1 +1,0 @@
-"""From network outputs to words, in NumPy and OpenCV."""

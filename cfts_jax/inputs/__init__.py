@@ -1,0 +1,1 @@
+"""Pictures, pages and frames, from wherever users have them."""

@@ -1,0 +1,97 @@
+"""How `fast` reads a picture: find text lines at a few scales, then read each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial, reduce
+
+import numpy as np
+
+from cfts_jax.activations import sigmoid
+from cfts_jax.arrays import Rgb
+from cfts_jax.models.architecture import SIDE_MULTIPLE
+from cfts_jax.models.fast import bands, duplicates, layout
+from cfts_jax.models.fast.line_reader import LineReader
+from cfts_jax.models.fast.text_lines import TextLines, find_text_lines
+from cfts_jax.resizing import rescaled
+from cfts_jax.runtime.backends import Backend
+from cfts_jax.runtime.tiling import run_tiled
+from cfts_jax.strips import rails_of_crop
+from cfts_jax.text.reading import Reading
+
+TILE, OVERLAP = 2048, 64
+DISTRUST = 4  # the power by which a line under the trusted score lowers its words' scores
+
+
+@dataclass(frozen=True)
+class Settings:
+    region_threshold: float = 0.25
+    affinity_threshold: float = 0.6
+    least_run_score: float = 0.55
+    trusted_run_score: float = 0.88  # under it, a line's words lose some of their score
+    character_threshold: float = 0.2
+    space_threshold: float = 0.33
+    upside_down_threshold: float = 0.3
+    sure_score: float = 0.95  # a word that scores less is read a second time
+    least_score: float = 0.35
+    enlarge_below: int = 300_000  # pixels; a smaller picture is searched at twice its size
+    halve_above: int = 6_000_000  # pixels; a larger one at half
+    tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
+    shortest: float = 8.0  # likewise, if a finer scale came before
+
+    def engine(self, backend: Backend, alphabet: str) -> "FastEngine":
+        return FastEngine(backend, alphabet, self)
+
+
+class FastEngine:
+    def __init__(self, backend: Backend, alphabet: str, settings: Settings) -> None:
+        self._backend, self.settings = backend, settings
+        thresholds = (settings.character_threshold, settings.space_threshold)
+        self._reader = LineReader(backend, alphabet, thresholds, settings.upside_down_threshold, settings.sure_score)
+
+    def read(self, image: Rgb) -> list[Reading]:
+        levels = list(self.find(image))
+        lines = TextLines.joined(levels)
+        if not len(lines.scores):
+            return []
+        level_of_line = np.repeat(np.arange(len(levels)), [len(level.scores) for level in levels])
+        words: list[list[Reading]] = [[] for _ in levels]
+        trust = np.minimum(1, lines.scores / self.settings.trusted_run_score) ** DISTRUST
+        for line, reading in self._reader.read(image, lines.bands, trust):
+            words[level_of_line[line]].append(reading)
+        return reduce(duplicates.merge, words)
+
+    def read_crop(self, image: Rgb) -> list[Reading]:
+        band = bands.band_of(rails_of_crop(image))
+        return [reading for _, reading in self._reader.read(image, band[None], np.ones(1))]
+
+    def heat_maps(self, image: Rgb) -> np.ndarray:
+        outputs = self._maps(self._first_view(image))
+        rows, columns, _ = outputs.shape
+        maps = sigmoid(outputs[..., : layout.AFFINITY.stop]).reshape(rows, columns, 2, 2, 2)
+        return maps.transpose(2, 0, 3, 1, 4).reshape(2, 2 * rows, 2 * columns)
+
+    def find(self, image: Rgb) -> Iterator[TextLines]:
+        """The lines of each scale, from the finest, in the picture's own pixels. Each is a quarter of the last."""
+        settings = self.settings
+        view, shortest = self._first_view(image), 0.0
+        while True:
+            lines = find_text_lines(
+                self._maps(view), settings.region_threshold, settings.affinity_threshold, settings.least_run_score
+            )
+            last = min(view.shape[:2]) <= settings.tallest * (1.5 if shortest else 1)
+            heights = bands.heights(lines.bands)
+            lines = lines[(heights >= shortest) & (last | (heights <= settings.tallest))]
+            yield TextLines(
+                lines.bands * np.divide(image.shape[1::-1], view.shape[1::-1], dtype=np.float32), lines.scores
+            )
+            if last:
+                return
+            view, shortest = rescaled(rescaled(view, 0.5), 0.5), settings.shortest
+
+    def _first_view(self, image: Rgb) -> Rgb:
+        pixels, settings = image.shape[0] * image.shape[1], self.settings
+        return rescaled(image, 2 if pixels < settings.enlarge_below else 0.5 if pixels > settings.halve_above else 1)
+
+    def _maps(self, view: Rgb) -> np.ndarray:
+        multiple = max(SIDE_MULTIPLE, self._backend.size_step)
+        return run_tiled(partial(self._backend.run, "find"), view, (layout.CELL,) * 2, (multiple,) * 2, TILE, OVERLAP)

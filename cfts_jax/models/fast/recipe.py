@@ -1,0 +1,32 @@
+"""What a batch holds."""
+
+from dataclasses import dataclass
+
+from cfts_jax.data.batches import Batch, stack
+from cfts_jax.data.corpus import Corpus
+from cfts_jax.models.fast.finder_targets import mosaic
+from cfts_jax.models.fast.reader_targets import draw_strips, strip_rows
+from cfts_jax.randomness import RandomGenerator
+
+
+@dataclass(frozen=True)
+class FastRecipe:
+    """Mosaics for the finder, and rows of strips for the reader."""
+
+    pictures: int = 6
+    side: int = 320
+    real_picture_share: float = 0.78
+    text_heights: tuple[float, float] = (8, 110)
+    rows: int = 30
+    row_width: int = 384
+    real_strip_share: float = 0.5
+    hardness: float = 1.0
+
+    def batch(self, corpus: Corpus, alphabet: str, rng: RandomGenerator) -> Batch:
+        mosaics = [
+            mosaic(rng, corpus, alphabet, self.side, self.real_picture_share, self.text_heights)
+            for _ in range(self.pictures)
+        ]
+        strips = draw_strips(rng, corpus, alphabet, self.real_strip_share, self.hardness)
+        rows = strip_rows(strips, alphabet, self.rows, self.row_width) if self.rows else {}
+        return (stack(mosaics) if mosaics else {}) | rows

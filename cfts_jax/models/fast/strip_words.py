@@ -1,0 +1,85 @@
+"""The reader's decoding: from the characters in a row to words, with their scores and outlines."""
+
+import numpy as np
+
+from cfts_jax.activations import sigmoid
+from cfts_jax.arrays import Bands, Vector
+from cfts_jax.models.fast import bands, layout
+from cfts_jax.models.fast.characters import spot_characters
+from cfts_jax.models.fast.lookalikes import settled
+from cfts_jax.models.fast.row import Row
+from cfts_jax.strips import FRAME, STRIP_TEXT_HEIGHT
+from cfts_jax.text.reading import Reading
+
+_LINE = np.vander(bands.STEPS, 2)
+STRAIGHTEN = _LINE @ np.linalg.pinv(_LINE)  # takes values at a band's rungs to the nearest straight line
+FIT_REACH = 5  # frames on each side over which the reader's fit is averaged
+USUAL_PITCH = 0.6 * STRIP_TEXT_HEIGHT / FRAME  # frames from one character to the next
+# How far a word reaches past the centres of its outer characters, in its own pitches.
+REACH_BOUNDS, REACH_INTO_A_SPACE = (0.5, 1.3), 0.7
+LEAST_CONFIDENCE = 1e-6
+
+
+class RowWords:
+    """The words of a row, as arrays with an entry for each word."""
+
+    def __init__(self, row: Row, outputs: np.ndarray, alphabet: str, thresholds: tuple[float, float]) -> None:
+        self._alphabet = alphabet
+        flipped = sigmoid(outputs[:, layout.READER_UPSIDE_DOWN]) * row.in_strip
+        self.upside_down = np.add.reduceat(flipped, row.first_frames) / row.frame_counts  # for each strip
+        self._characters = found = spot_characters(outputs, row.in_strip, alphabet, thresholds)
+        owners = row.owners[found.frames.astype(int)]
+        bounds = np.flatnonzero(np.append((np.diff(owners, prepend=-1) != 0) | found.after_space, True))
+        self._starts, self._ends = bounds[:-1], bounds[1:]
+        self.strips, self.counts = owners[self._starts], self._ends - self._starts
+        self._points = bands.rungs_at(row.bands, owners, row.shares(owners, found.frames)).mean(0)
+
+        left, right = self._edges(row, found.frames)
+        self.scores = self._scores(left, right)
+        self.bands = self._fitted(row, outputs, left[:, None] + bands.STEPS * (right - left)[:, None])
+
+    def _scores(self, left: Vector, right: Vector) -> Vector:
+        """The chance that a word's characters are right, and that its other frames are empty."""
+        found = self._characters
+        # Running sums, so that each word's product is one subtraction.
+        log_sure = np.concatenate([[0], np.log(found.confidences.clip(LEAST_CONFIDENCE)).cumsum()])
+        log_clear = np.concatenate([[0], np.log1p(-found.doubts).cumsum()])
+        first, last = (np.rint(edge).astype(int).clip(0, len(found.doubts)) for edge in (left, right))
+        log_scores = log_sure[self._ends] - log_sure[self._starts] + log_clear[last] - log_clear[first]
+        return np.exp(log_scores.clip(max=0))
+
+    def _edges(self, row: Row, frames: Vector) -> tuple[Vector, Vector]:
+        """Where words start and end: at the band's ends or midway to a neighbour, if the characters allow."""
+        first, last = frames[self._starts], frames[self._ends - 1]
+        pitch = np.where(self.counts > 1, (last - first) / np.maximum(self.counts - 1, 1), USUAL_PITCH)
+        followed = np.append(self.strips[1:] == self.strips[:-1], False)[: len(first)]
+        half_gaps = (np.roll(first, -1) - last) / 2
+        inner = np.minimum(np.stack([np.roll(half_gaps, 1), half_gaps]), REACH_INTO_A_SPACE * pitch)
+        outer = np.stack([first - row.frames(self.strips, 0), row.frames(self.strips, 1) - last])
+        reaches = np.where([np.roll(followed, 1), followed], inner, outer)
+        before, after = reaches.clip(*(bound * pitch for bound in REACH_BOUNDS))
+        return first - before, last + after
+
+    def _fitted(self, row: Row, outputs: np.ndarray, frames: np.ndarray) -> Bands:
+        """Bands with rungs at those frames, moved, scaled and slanted to where the reader saw the text."""
+        strips = self.strips[:, None]
+        top, bottom = bands.rungs_at(row.bands, strips, row.shares(strips, frames))
+        shifts, log_scales, slants = np.split(_fits_near(row, outputs, strips, frames).clip(-1, 1), 3, -1)
+        rungs = bottom - top
+        centres = top + rungs * (0.5 + shifts)
+        halves = (rungs + slants * row.heights[strips, None] * bands.directions(centres)) * np.exp(log_scales) / 2
+        return np.stack([centres - halves, centres + halves], 1).astype(np.float32)
+
+    def reading(self, index: int, score: float) -> Reading:
+        characters = slice(self._starts[index], self._ends[index])
+        text, probabilities = settled(self._characters.probabilities[characters], self._alphabet)
+        return Reading(text, score, self.bands[index], self._points[characters], probabilities)
+
+
+def _fits_near(row: Row, outputs: np.ndarray, strips: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """The reader's fit, averaged about each of those frames within its strip, and made straight along each word."""
+    lowest, highest = row.first_frames[strips], (row.first_frames + row.frame_counts)[strips]
+    middle = frames.astype(int).clip(lowest, highest - 1)
+    low, high = np.maximum(middle - FIT_REACH, lowest), np.minimum(middle + FIT_REACH + 1, highest)
+    totals = np.concatenate([np.zeros((1, 3)), outputs[:, layout.READER_FIT].cumsum(0, float)])
+    return STRAIGHTEN @ ((totals[high] - totals[low]) / (high - low)[..., None])

@@ -1,0 +1,65 @@
+"""Model folders: weights, with the config and alphabet that give them meaning."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from cfts_jax.errors import JSON_ERRORS, ZIP_ERRORS, InputError, blame
+from cfts_jax.files import replacing
+
+FORMAT_VERSION = 1
+DESCRIPTION_FILE = "model.json"
+WEIGHTS_FILE = "weights.npz"
+WORKDIR_MODEL = "model"
+
+
+@dataclass(frozen=True)
+class Description:
+    preset: str
+    architecture: str
+    alphabet: str
+    network: dict[str, Any]
+    decoding: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, dict if name in ("network", "decoding") else str):
+                raise TypeError(f"{name} cannot be {value!r}")
+        if not self.alphabet or len(set(self.alphabet)) < len(self.alphabet):
+            raise ValueError("the alphabet is empty, or has a character twice")
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    description: Description
+
+    def weights(self) -> dict[str, np.ndarray]:
+        file = self.folder / WEIGHTS_FILE
+        with blame(file, *ZIP_ERRORS, SyntaxError, TokenError), np.load(file, allow_pickle=False) as arrays:
+            return dict(arrays)
+
+
+def load_model(folder: Path) -> Model:
+    file = folder / DESCRIPTION_FILE
+    with blame(f"{file}: not a model's description", *JSON_ERRORS):
+        fields = json.loads(file.read_bytes())
+        if (version := fields.pop("format_version")) != FORMAT_VERSION:
+            raise InputError(f"{file}: model format {version} needs a newer cfts-jax")
+        return Model(folder, Description(**fields))
+
+
+def save_model(folder: Path, description: Description, weights: Mapping[str, Any]) -> Model:
+    for stale in folder.glob("*.onnx"):
+        stale.unlink()  # exported from the weights that are being replaced
+    with replacing(folder / WEIGHTS_FILE) as draft, draft.open("wb") as file:
+        np.savez(file, **weights)
+    with replacing(folder / DESCRIPTION_FILE) as draft:
+        fields = {"format_version": FORMAT_VERSION, **asdict(description)}
+        draft.write_text(json.dumps(fields, indent=2, ensure_ascii=False) + "\n", "utf-8")
+    return Model(folder, description)

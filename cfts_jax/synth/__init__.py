@@ -1,0 +1,1 @@
+"""Synthetic text: fonts, phrases, typesetting and scenes."""

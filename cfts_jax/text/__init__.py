@@ -1,0 +1,1 @@
+"""Alphabets, lexicons, and the order in which words are read."""
