@@ -16,6 +16,7 @@ from cfts_jax.data.corpus import Corpus
 from cfts_jax.data.entries import DataSet
 from cfts_jax.data.pack import Pack, write_pack
 from cfts_jax.data.pipeline import split_samples
+from cfts_jax.formats.word_lists import read_word_list
 from cfts_jax.inputs.images import load_image
 from cfts_jax.models.fast.recipe import FastRecipe
 from cfts_jax.models.loading import open_backend, open_jax_backend, open_model
@@ -24,9 +25,9 @@ from cfts_jax.models.paper.recipe import PaperRecipe
 from cfts_jax.resizing import rescaled
 from cfts_jax.runtime.jax_backend import compiled
 from cfts_jax.scoring.protocols import score
-from cfts_jax.spotter import open_lexicon
 from cfts_jax.synth.assets import gather_assets
 from cfts_jax.text.alphabet import WESTERN
+from cfts_jax.text.lexicon import CompetitionLexicon
 
 Line = tuple[str, str]
 
@@ -69,7 +70,7 @@ def _scoring_and_lexicon(icdar2015: DataSet) -> Iterator[Line]:
     entries = icdar2015.split("test")
     truths = {entry.image.name: entry.labels() for entry in entries}
     yield f"Scoring {len(truths)} pictures end to end", f"{_seconds(lambda: score('end-to-end', truths, truths)):.2f} s"
-    spotter, lexicon = Spotter(), open_lexicon(icdar2015.folder / "GenericVocabulary.txt")
+    spotter, lexicon = Spotter(), CompetitionLexicon(read_word_list(icdar2015.folder / "GenericVocabulary.txt"))
     readings = [reading for entry in entries[:20] for reading in spotter.readings(load_image(entry.image))]
     seconds = _seconds(lambda: [lexicon.match(reading, WESTERN) for reading in readings], 1)
     yield "Matching against the generic lexicon", f"{1000 * seconds / len(readings):.1f} ms a word"

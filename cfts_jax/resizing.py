@@ -19,3 +19,8 @@ def rescaled(image: Rgb, scale: float) -> Rgb:
         return image
     size = (max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale)))
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+
+
+def with_square_pixels(image: Rgb, aspect: float) -> Rgb:
+    """`aspect` is a pixel's height over its width. The coarser direction is stretched, so that nothing is lost."""
+    return image if aspect == 1 else cv2.resize(image, None, fx=max(1, 1 / aspect), fy=max(1, aspect))

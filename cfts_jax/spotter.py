@@ -2,36 +2,38 @@
 
 import math
 import os
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+import unicodedata
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-from PIL import Image
 
 from cfts_jax import geometry
 from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError
 from cfts_jax.inputs.images import Picture
-from cfts_jax.inputs.pages import Page, files_of, only_page, pages_of
+from cfts_jax.inputs.page import Page
+from cfts_jax.inputs.pages import only_page
+from cfts_jax.inputs.streaming import Stream, listed
 from cfts_jax.machine import usable_cores
 from cfts_jax.models import registry
 from cfts_jax.models.architecture import Engine
 from cfts_jax.models.loading import ModelName, decoding_of, open_backend, open_model
+from cfts_jax.resizing import with_square_pixels
 from cfts_jax.result import Character, Line, Result, Word
 from cfts_jax.text.order import reading_order
 from cfts_jax.text.reading import Reading
 from cfts_jax.text.restriction import restricted
 
 if TYPE_CHECKING:
-    from cfts_jax.text.lexicon import Lexicon
+    from cfts_jax.text.lexicon import Matcher
 
 MOST_WORKERS = 8
+
+T = TypeVar("T")
 
 
 class Spotter:
@@ -65,15 +67,15 @@ class Spotter:
         description = self.model.description
         self._architecture, self._alphabet = registry.architecture(description.architecture), description.alphabet
         self.settings = decoding_of(self.model, settings)
-        self._lexicon = None if lexicon is None else open_lexicon(lexicon)
+        self._lexicon = None if lexicon is None else _open_lexicon(lexicon)
         self._allowed = None if characters is None else self._mask(characters)
         self._least_score, self._device = least_score, device
         self._threads = threads or min(usable_cores(), MOST_WORKERS)
         self._engine = self._open_engine(self._threads)
 
     def read(self, picture: Picture) -> Result:
-        """Takes a path, the bytes of an image file, a PIL image, or an RGB array."""
-        return self._read(self._engine, only_page(picture))
+        """Takes a path, an open file, the bytes of an image file, a PIL image, or an RGB array."""
+        return self._read(self._engine, *only_page(picture))
 
     def read_many(
         self,
@@ -81,60 +83,51 @@ class Spotter:
         *,
         every: float = 0.0,
         on_error: Callable[[InputError], object] | None = None,
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """Streams a result for each picture, page and frame, in order. Folders are read by file name.
+
+        Those of a list, folder or file are read several at once. An iterator is asked for
+        its next picture only when the last one's results have been taken.
 
         every: of a video, read one frame in so many seconds.
         on_error: is given each bad input's error, and the rest are read. Without it, the error is raised.
         """
-        with closing(self.read_with_images(pictures, every=every, on_error=on_error)) as stream:
-            yield from (result for result, _ in stream)
+        return self.read_and(lambda result, _: result, pictures, every=every, on_error=on_error)
 
-    def read_crops(self, crops: Iterable[Picture]) -> list[Result]:
-        """Reads pictures that each hold one word or line, without searching them for text."""
-        images = map(only_page, _listed(crops))
-        return [self.assemble(self._engine.read_crop(image), image, self._lexicon, usual_score=0) for image in images]
-
-    def heat_maps(self, picture: Picture) -> np.ndarray:
-        """The region and affinity maps, from 0 to 1, as (2, rows, columns). They span the whole picture."""
-        return self._engine.heat_maps(only_page(picture))
-
-    def read_with_images(
+    def read_and(
         self,
+        finish: Callable[[Result, Rgb], T],
         pictures: Picture | Iterable[Picture],
         *,
         every: float = 0.0,
         on_error: Callable[[InputError], object] | None = None,
-    ) -> Generator[tuple[Result, Rgb], None, None]:
-        """`read_many`, with the pixels that each result came from."""
-        pending: deque[Future[tuple[Result, Rgb]]] = deque()
+    ) -> Generator[T, None, None]:
+        """`read_many`, with what `finish` makes of each result and its pixels, which are then let go."""
 
-        def finished(keep: int) -> Iterator[tuple[Result, Rgb]]:
-            while len(pending) > keep or (pending and pending[0].done()):
-                try:
-                    yield pending.popleft().result()
-                except InputError as error:
-                    if on_error is None:
-                        raise
-                    on_error(error)
+        def work(page: Page, alone: bool) -> T:
+            image = page.load()
+            result = self._read(self._engine if alone else self._serial_engine, image, page.aspect)
+            return finish(replace(result, source=page.source, page=page.number, time=page.seconds), image)
 
-        pool = ThreadPoolExecutor(self._threads)
-        try:
-            for index, page in enumerate(_pages(_listed(pictures), every)):
-                # A picture for each core beats all cores on each picture, once there is more than one.
-                pending.append(pool.submit(self._read_page, self._serial_engine if index else self._engine, page))
-                yield from finished(keep=2 * self._threads)
-            yield from finished(keep=0)
-        finally:
-            # Not waiting: the garbage collector may close an abandoned stream from one of the pool's own threads.
-            pool.shutdown(wait=False, cancel_futures=True)
+        return Stream(work, self._threads, on_error).over(pictures, every)
+
+    def read_crops(self, crops: Iterable[Picture]) -> list[Result]:
+        """Reads pictures that each hold one word or line, without searching them for text."""
+        return [
+            self.assemble(_on_square_pixels(self._engine.read_crop, image, aspect), image, self._lexicon, usual_score=0)
+            for image, aspect in map(only_page, listed(crops))
+        ]
+
+    def heat_maps(self, picture: Picture) -> np.ndarray:
+        """The region and affinity maps, from 0 to 1, as (2, rows, columns). They span the whole picture."""
+        return self._engine.heat_maps(with_square_pixels(*only_page(picture)))
 
     def readings(self, image: Rgb) -> list[Reading]:
         """The first stage: everything that may be a word, however doubtful."""
         return self._engine.read(image)
 
     def assemble(
-        self, readings: list[Reading], image: Rgb, lexicon: "Lexicon | None", usual_score: float | None = None
+        self, readings: list[Reading], image: Rgb, lexicon: "Matcher | None", usual_score: float | None = None
     ) -> Result:
         """The last stage: from all that the engine read in the image to the words that stand, in order."""
         if self._allowed is not None:
@@ -145,7 +138,7 @@ class Spotter:
         least = next(each for each in (self._least_score, usual_score, self.settings.least_score) if each is not None)
         readings = [reading for reading in readings if reading.score >= least]
         height, width = image.shape[:2]
-        words = [_word(reading, self._alphabet, width, height) for reading in readings]
+        words = [_word(reading, width, height) for reading in readings]
         lines = reading_order([reading.rails for reading in readings])
         return Result(width, height, tuple(Line(tuple(words[index] for index in line)) for line in lines))
 
@@ -153,12 +146,8 @@ class Spotter:
         """The boxes on which detection is scored: the words that stand, or all that a separate detector found."""
         return self.assemble(readings, image, None, usual_score=0 if self._architecture.detects_alone else None)
 
-    def _read(self, engine: Engine, image: Rgb) -> Result:
-        return self.assemble(engine.read(image), image, self._lexicon)
-
-    def _read_page(self, engine: Engine, page: Page) -> tuple[Result, Rgb]:
-        image = page.load()
-        return replace(self._read(engine, image), source=page.source, page=page.number, time=page.seconds), image
+    def _read(self, engine: Engine, image: Rgb, aspect: float) -> Result:
+        return self.assemble(_on_square_pixels(engine.read, image, aspect), image, self._lexicon)
 
     def _open_engine(self, threads: int) -> Engine:
         return self.settings.engine(open_backend(self.model, threads, self._device), self._alphabet)
@@ -175,51 +164,35 @@ class Spotter:
         return np.array([character in characters and character != " " for character in self._alphabet])
 
 
-def open_lexicon(source: str | os.PathLike[str] | Iterable[str], weighted: bool = True) -> "Lexicon":
+def _open_lexicon(source: str | os.PathLike[str] | Iterable[str]) -> "Matcher":
     from cfts_jax.formats.word_lists import read_word_list
     from cfts_jax.text.lexicon import Lexicon
 
-    return Lexicon(read_word_list(Path(source)) if isinstance(source, str | os.PathLike) else source, weighted)
+    if isinstance(source, str | os.PathLike):
+        return Lexicon(read_word_list(Path(source)))
+    return Lexicon(unicodedata.normalize("NFC", entry) for entry in source)
 
 
-def _listed(pictures: Picture | Iterable[Picture]) -> Iterable[Picture]:
-    alone = isinstance(pictures, str | os.PathLike | bytes | Image.Image)
-    return [pictures] if alone or (isinstance(pictures, np.ndarray) and pictures.ndim < 4) else pictures  # type: ignore[list-item, return-value]
+def _on_square_pixels(read: Callable[[Rgb], list[Reading]], image: Rgb, aspect: float) -> list[Reading]:
+    """The readings come back in the picture's own pixels."""
+    if aspect == 1:
+        return read(image)
+    view = with_square_pixels(image, aspect)
+    factors = np.divide(image.shape[1::-1], view.shape[1::-1], dtype=np.float32)
+    return [replace(each, rails=each.rails * factors, points=each.points * factors) for each in read(view)]
 
 
-def _pages(pictures: Iterable[Picture], every: float) -> Iterator[Page]:
-    """An input that cannot be opened becomes a page that fails to load, so that its error keeps its place."""
-
-    def failing(error: InputError) -> Page:
-        def load() -> Rgb:
-            raise error
-
-        return Page(load)
-
-    for picture in pictures:
-        try:
-            files = files_of(picture)
-        except InputError as error:
-            files = []
-            yield failing(error)
-        for file in files:
-            try:
-                yield from pages_of(file, every)
-            except InputError as error:
-                yield failing(error)
-
-
-def _word(reading: Reading, alphabet: str, width: int, height: int) -> Word:
+def _word(reading: Reading, width: int, height: int) -> Word:
     polygon = geometry.polygon_of(geometry.simplified(reading.rails))
     places = np.concatenate([polygon, reading.points], dtype=float)
     points = [(x, y) for x, y in np.minimum(np.maximum(places, 0), (width, height)).round(1).tolist()]
-    classes, scores = reading.probabilities.argmax(1).tolist(), reading.probabilities.max(1).tolist()
-    characters = zip(classes, scores, points[len(polygon) :], strict=True)
+    scores = reading.probabilities.max(1) if reading.character_scores is None else reading.character_scores
+    characters = zip(reading.text, scores.tolist(), points[len(polygon) :], strict=True)
     x, y = (reading.rails[:, -1] - reading.rails[:, 0]).sum(0).tolist()
     return Word(
         reading.text,
         round(reading.score, 4),
         tuple(points[: len(polygon)]),
         round(math.degrees(math.atan2(y, x)), 1),
-        tuple(Character(alphabet[index], round(score, 4), point) for index, score, point in characters),
+        tuple(Character(text, round(score, 4), point) for text, score, point in characters),
     )

@@ -1,12 +1,10 @@
-"""TensorFlow as this project uses it: quiet, and off the accelerator that JAX needs."""
+"""Keeping TensorFlow off the accelerator, whose memory JAX needs. Only commands do so, never an import."""
 
-import os
+from contextlib import suppress
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # no arithmetic of ours gains, and it prints a notice
 
-import tensorflow as tf
+def keep_tensorflow_on_the_cpu() -> None:
+    import tensorflow as tf
 
-tf.config.set_visible_devices([], "GPU")
-
-__all__ = ["tf"]
+    with suppress(RuntimeError):  # the host program has taken its devices already
+        tf.config.set_visible_devices([], "GPU")

@@ -18,7 +18,7 @@ from cfts_jax import InputError, Spotter
 from cfts_jax.cli.main import main
 from cfts_jax.formats import rrc
 from cfts_jax.formats.results import labels_of
-from cfts_jax.inputs import pages
+from cfts_jax.inputs import page
 from cfts_jax.models.loading import open_model
 from cfts_jax.runtime import jax_backend
 from cfts_jax.runtime.model_folders import save_model
@@ -223,7 +223,7 @@ def test_every_page_is_read_or_the_file_is_refused(spotter, image_format, monkey
     ]
     with pytest.raises(InputError, match="read_many reads them all"):
         spotter.read(content)
-    monkeypatch.setattr(pages, "MAX_PAGES", 2)
+    monkeypatch.setattr(page, "MAX_PAGES", 2)
     with pytest.raises(InputError, match="too many pages"):
         next(spotter.read_many(content))
 

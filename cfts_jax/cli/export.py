@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 from cfts_jax.cli.arguments import add_folders, positive
+from cfts_jax.errors import InputError
+from cfts_jax.inputs.images import images_in, load_image
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,17 +25,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from cfts_jax.export.targets import choose_target
-    from cfts_jax.inputs.images import IMAGE_SUFFIXES, load_image
-    from cfts_jax.inputs.pages import files_of
-    from cfts_jax.models.loading import open_model
+    import jax
 
+    from cfts_jax.export.targets import choose_target
+    from cfts_jax.models.loading import open_model
+    from cfts_jax.tensorflow_setup import keep_tensorflow_on_the_cpu
+
+    jax.config.update("jax_platforms", "cpu")  # so that an export can run beside a training run
     model = open_model(options.model)
     size = (options.size[1], options.size[0]) if options.size else None
     target = choose_target(model.description.architecture, options.format, options.precision, size)
-    pictures = [load_image(file) for path in options.pictures for file in files_of(path, IMAGE_SUFFIXES)]
+    pictures = [load_image(file) for path in options.pictures for file in _files_of(path)]
 
+    keep_tensorflow_on_the_cpu()
     from cfts_jax.export.exporter import export
 
     for check in export(model, options.out, target, pictures):
         print(f"{options.out / check.file}: mean error against JAX {check.error:.2g} of the spread", file=sys.stderr)
+
+
+def _files_of(path: Path) -> list[Path]:
+    if not (files := images_in(path) if path.is_dir() else [path]):
+        raise InputError(f"{path}: no pictures in this folder")
+    return files

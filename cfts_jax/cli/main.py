@@ -2,11 +2,15 @@
 
 import argparse
 import io
+import logging
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
+from cfts_jax.cli.messages import WARNINGS, say
 from cfts_jax.errors import InputError
 
 COMMANDS = ("read", "train", "eval", "score", "export", "pack", "check")
@@ -25,25 +29,53 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = options.run(options) or 0
+        with _own_process():
+            status = options.run(options) or 0
         sys.stdout.flush()
     except InputError as error:
-        return report(error)
+        return _failed(error)
     except argparse.ArgumentError as error:
         parser.error(str(error))
     except ModuleNotFoundError as error:
         if error.name not in TRAIN_EXTRA:
             raise
-        return report(f"this needs {error.name}, from the `train` extra: pip install '.[train]'")
+        return _failed(f"this needs {error.name}, from the `train` extra: pip install '.[train]'")
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # Python flushes standard output again at exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    except OSError as error:
+        _drop_unwritten_output()
+        if isinstance(error, BrokenPipeError):
+            return 141
+        return _failed(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
     return status
 
 
-def report(problem: object) -> int:
-    print(f"cfts: {problem}", file=sys.stderr)
+@contextmanager
+def _own_process() -> Iterator[None]:
+    """Settings that a library must leave to its host, and that a command may make."""
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # no arithmetic of ours gains, and it prints a notice
+    log = logging.getLogger("cfts_jax")
+    log.addHandler(WARNINGS)
+    log.propagate = False
+    try:
+        with warnings.catch_warnings():
+            # We have our own limit on pixels, and where odd metadata comes with damage, our error says so in one line.
+            warnings.filterwarnings("ignore", module="PIL")
+            yield
+    finally:
+        log.removeHandler(WARNINGS)
+        log.propagate = True
+
+
+def _drop_unwritten_output() -> None:
+    """Python flushes standard output again at exit, and would complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _failed(problem: object) -> int:
+    say(problem)
     return 1

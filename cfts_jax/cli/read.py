@@ -4,23 +4,30 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, redirect_stderr
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from cfts_jax.arrays import Rgb
 from cfts_jax.cli.arguments import add_settings, positive
+from cfts_jax.cli.messages import say
 from cfts_jax.errors import InputError
 from cfts_jax.files import write_new
 from cfts_jax.formats.results import FORMATS, TITLED_TEXT, Format
 from cfts_jax.inputs.images import encode_image, images_in
-from cfts_jax.inputs.pages import SUFFIXES
 from cfts_jax.result import Result
 from cfts_jax.spotter import Spotter
 
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+Output = tuple[Result, dict[Path, bytes]]  # with the drawings to write
+
+STANDARD_INPUT = "<stdin>"  # as Python names it
 SUFFIX_OF = {"text": "txt", "rrc": "txt", "ppocr": "txt"}
 
 
@@ -56,45 +63,80 @@ def _quiet_libraries() -> Iterator[None]:
 def run(options: argparse.Namespace) -> int:
     names = ("lexicon", "characters", "least_score", "threads", "device")
     spotter = Spotter(options.model, settings=dict(options.set), **{name: getattr(options, name) for name in names})
-    failures: list[InputError] = []
-    bar = _progress_bar(options.inputs)
+    bar, failures = _progress_bar(options.inputs), 0
 
     def report(error: InputError) -> None:
-        failures.append(error)
+        nonlocal failures
+        failures += 1
         with _whole_lines(bar):
-            print(f"cfts: {error}".replace("the image bytes", "standard input"), file=sys.stderr)
+            say(str(error).replace(STANDARD_INPUT, "standard input"))
 
-    inputs = (sys.stdin.buffer.read() if name == "-" else name for name in options.inputs)
-    with closing(spotter.read_with_images(inputs, every=options.every, on_error=report)) as stream:
-        _put_out(options, spotter, stream, bar)
+    inputs = [sys.stdin.buffer if name == "-" else name for name in options.inputs]
+    stream = spotter.read_and(partial(_with_drawings, options, spotter), inputs, every=options.every, on_error=report)
+    with closing(stream):
+        _put_out(options, stream, bar, report)
     return 1 if failures else 0
 
 
-def _put_out(options: argparse.Namespace, spotter: Spotter, stream: Iterator[tuple[Result, Rgb]], bar: Any) -> None:
+def _with_drawings(options: argparse.Namespace, spotter: Spotter, result: Result, image: Rgb) -> Output:
+    result = replace(result, source="-") if result.source in (None, STANDARD_INPUT) else result
+    drawings = {}
+    if options.draw or options.heatmaps:
+        from cfts_jax.pictures import draw_words, heat_picture
+    if options.draw:
+        drawings[options.draw / f"{_stem(result)}_words.png"] = _png(draw_words(image, result))
+    if options.heatmaps:
+        drawings[options.heatmaps / f"{_stem(result)}_maps.png"] = _png(heat_picture(image, spotter.heat_maps(image)))
+    return result, drawings
+
+
+def _png(image: Rgb) -> bytes:
+    return encode_image(image, "PNG", compress_level=1)
+
+
+def _stem(result: Result) -> str:
+    stem = Path("stdin" if result.source == "-" else str(result.source)).stem
+    return f"{stem}_{result.page}" if result.page else stem
+
+
+def _put_out(
+    options: argparse.Namespace, stream: Iterator[Output], bar: "tqdm | None", report: Callable[[InputError], None]
+) -> None:
     first = list(islice(stream, 2))
     several = len(first) > 1 or len(options.inputs) > 1
     if several and options.format == "rrc" and not options.out:
         raise InputError("--format rrc is a file for each picture: give --out DIR")
     form = TITLED_TEXT if several and options.format == "text" else FORMATS[options.format]
     with _printer(Format(lambda *_: "") if options.out else form, bar) as show:
-        for index, (result, image) in enumerate(chain(first, stream)):
-            result = replace(result, source=result.source or "-")
-            show(result, index)
-            _write_files(options, spotter, result, image)
+        for index, (result, drawings) in enumerate(chain(first, stream)):
+            try:
+                show(result, index)
+                for path, content in (_result_file(options, result) | drawings).items():
+                    write_new(path, content)
+            except InputError as error:
+                report(error)
 
 
-def _progress_bar(inputs: list[str]) -> Any:
+def _result_file(options: argparse.Namespace, result: Result) -> dict[Path, bytes]:
+    if not options.out:
+        return {}
+    form, suffix = FORMATS[options.format], SUFFIX_OF.get(options.format, options.format)
+    name = f"{'res_' if options.format == 'rrc' else ''}{_stem(result)}.{suffix}"
+    return {options.out / name: (form.header + form.piece(result, 0) + form.footer).encode(errors="backslashreplace")}
+
+
+def _progress_bar(inputs: list[str]) -> "tqdm | None":
     """Only on a terminal, and only once the work has taken a second."""
     if not sys.stderr.isatty():
         return None
     from tqdm import tqdm
 
-    files = sum(len(images_in(Path(name), SUFFIXES)) if Path(name).is_dir() else 1 for name in inputs)
+    files = sum(len(images_in(Path(name))) if os.path.isdir(name) else 1 for name in inputs)  # noqa: PTH112
     return tqdm(total=files if files > 1 else None, unit=" pictures", delay=1, leave=False)
 
 
 @contextmanager
-def _whole_lines(bar: Any) -> Iterator[None]:
+def _whole_lines(bar: "tqdm | None") -> Iterator[None]:
     """Holds Ctrl-C back until the lines are out, and keeps the progress bar off them."""
     interruptions: list[int] = []
     handler = signal.signal(signal.SIGINT, lambda number, _: interruptions.append(number))
@@ -110,7 +152,7 @@ def _whole_lines(bar: Any) -> Iterator[None]:
 
 
 @contextmanager
-def _printer(form: Format, bar: Any) -> Iterator[Any]:
+def _printer(form: Format, bar: "tqdm | None") -> Iterator[Callable[[Result, int], None]]:
     """The footer is written even after Ctrl-C, so that JSON and hOCR stay well formed."""
 
     def show(result: Result, index: int) -> None:
@@ -126,22 +168,3 @@ def _printer(form: Format, bar: Any) -> Iterator[Any]:
         if bar is not None:
             bar.close()
         print(form.footer, end="")
-
-
-def _write_files(options: argparse.Namespace, spotter: Spotter, result: Result, image: Rgb) -> None:
-    stem = Path("stdin" if result.source == "-" else str(result.source)).stem + (
-        f"_{result.page}" if result.page else ""
-    )
-    if options.out:
-        form, suffix = FORMATS[options.format], SUFFIX_OF.get(options.format, options.format)
-        name = f"{'res_' if options.format == 'rrc' else ''}{stem}.{suffix}"
-        write_new(
-            options.out / name, (form.header + form.piece(result, 0) + form.footer).encode(errors="backslashreplace")
-        )
-    if options.draw or options.heatmaps:
-        from cfts_jax.pictures import draw_words, heat_picture
-    if options.draw:
-        write_new(options.draw / f"{stem}_words.png", encode_image(draw_words(image, result), "PNG", compress_level=1))
-    if options.heatmaps:
-        picture = heat_picture(image, spotter.heat_maps(image))
-        write_new(options.heatmaps / f"{stem}_maps.png", encode_image(picture, "PNG", compress_level=1))

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tensorflow as tf
+import tensorflow_datasets as tfds
 
 from cfts_jax.annotation import Label
 from cfts_jax.data.datasets import open_data_set
 from cfts_jax.data.entries import DataSet, Entry
 from cfts_jax.errors import InputError, blame
-from cfts_jax.tensorflow_setup import tf
-
-import tensorflow_datasets as tfds  # isort: skip
 
 
 def flatten(labels: list[Label]) -> dict[str, np.ndarray]:

@@ -29,7 +29,7 @@ class Findings:
 
 
 def check(data_set: DataSet) -> Findings:
-    findings = Findings()
+    findings = Findings(problems=list(data_set.problems))
     spacing = -(-len(data_set.entries) // SHOWN)
     for index, entry in enumerate(tqdm(data_set.entries, "checking", leave=False, disable=None)):
         findings.counts[f"{entry.split} pictures"] += 1

@@ -32,7 +32,7 @@ def _paired(
 
 _quads = partial(rrc.read_labels, shape="quad")
 _boxes = partial(rrc.read_labels, shape="box")
-_polygons = partial(rrc.read_labels, shape="any")
+_polygons = partial(rrc.read_labels, shape="polygon")
 _any_split = partial(_training_split, holds_test=True)
 
 
@@ -57,9 +57,11 @@ def _total_text(root: Path) -> Iterator[Entry]:
     yield from _paired(root / "train_images", root / "train_gts", "{name}.txt", _polygons, _training_split)
     yield from _paired(root / "test_images", root / "test_gts", "{name}.txt", _polygons, _test)
     for name, split in (("Train", _training_split), ("Test", _test)):
-        files = {file.stem: file for file in sorted(root.glob(f"**/{name}/poly_gt_*"))}
+        # Where both editions are there, the later one counts.
+        editions = (sorted(root.glob(f"**/{name}/{start}*.[mt][ax]t")) for start in ("poly_gt_", "gt_"))
+        files = {file.stem.rpartition("gt_")[2]: file for edition in editions for file in edition}
         for image in images_in(root / "Images" / name):
-            labels = files.get(f"poly_gt_{image.stem}", root / name / f"poly_gt_{image.stem}.mat")
+            labels = files.get(image.stem, root / name / f"gt_{image.stem}.mat")
             yield Entry(image, split(image), partial(total_text.read_labels, labels))
 
 

@@ -1,7 +1,7 @@
 """A data set as a list of pictures, each with its split and a way to get its labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -22,6 +22,7 @@ class DataSet:
     folder: Path
     source: Source
     entries: list[Entry]
+    problems: list[str] = field(default_factory=list)  # with files that belong to no entry
 
     def split(self, split: Split) -> list[Entry]:
         return [entry for entry in self.entries if entry.split == split]

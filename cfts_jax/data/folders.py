@@ -1,5 +1,8 @@
 """A folder of the user's own pictures, labelled in ICDAR text files, with LabelMe or with PPOCRLabel."""
 
+import hashlib
+import os
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,42 +15,93 @@ from cfts_jax.inputs.images import images_in
 
 LABEL_FOLDERS = (".", "labels", "gt")
 LABEL_NAMES = ("gt_{stem}.txt", "{stem}.txt", "{name}.txt", "{stem}.json")
+PPOCR_LABELS, PPOCR_CONFIRMED = "Label.txt", "fileState.txt"
 HELD_OUT = 10  # one picture in so many
 
-Labelled = list[tuple[Path, Callable[[], list[Label]]]]
+Labelled = dict[Path, Callable[[], list[Label]]]
 
 
 def open_labelled_folder(folder: Path) -> DataSet | None:
-    labelled = _ppocr(folder) if (folder / "Label.txt").is_file() else _file_for_each(folder)
-    entries = [
-        Entry(image, "validation" if index % HELD_OUT == 1 else "train", labels)
-        for index, (image, labels) in enumerate(labelled)
-    ]
-    return DataSet(folder, Source(folder.resolve().name, has_lines=True, own=True), entries) if entries else None
+    files = {image: _label_files(folder, image) for image in images_in(folder) + images_in(folder / "images")}
+    if (folder / PPOCR_LABELS).is_file():
+        labelled, problems = _ppocr(folder, files)
+    else:
+        labelled, problems = _file_for_each(files), _without_pictures(folder, files)
+    if not labelled:
+        return None
+    held_out = {image for image in labelled if _is_held_out(image)}
+    held_out = held_out if len(held_out) < len(labelled) else set()
+    entries = [Entry(image, "validation" if image in held_out else "train", read) for image, read in labelled.items()]
+    return DataSet(folder, Source(folder.resolve().name, has_lines=True, own=True), entries, problems)
 
 
-def _ppocr(folder: Path) -> Labelled:
-    # PPOCRLabel starts each path with the name that the folder had at the time.
-    return [
-        (folder / name if (folder / name).exists() else folder / Path(name).name, labels)
-        for name, labels in json_labels.read_ppocr(folder / "Label.txt")
-    ]
+def _is_held_out(image: Path) -> bool:
+    """By its name alone, so that adding a picture moves no other."""
+    digest = hashlib.sha256(image.stem.encode(errors="surrogateescape")).digest()
+    return int.from_bytes(digest[:8]) % HELD_OUT == 0
 
 
-def _file_for_each(folder: Path) -> Labelled:
-    files = {image: _label_file(folder, image) for image in images_in(folder) + images_in(folder / "images")}
-    if not any(files.values()):
-        return []
-    shape = rrc.guess_shape(file for file in files.values() if file and file.suffix == ".txt")
-    return [(image, partial(_read, image, file, shape)) for image, file in files.items()]
+def _refuse(problem: str) -> list[Label]:
+    raise InputError(problem)
 
 
-def _read(image: Path, file: Path | None, shape: rrc.Shape) -> list[Label]:
-    if file is None:
-        raise InputError(f"{image}: has no label file; give it an empty {image.stem}.txt if it shows no text")
-    return json_labels.read_labelme(file) if file.suffix == ".json" else rrc.read_labels(file, shape)
+def _ppocr(folder: Path, files: dict[Path, list[Path]]) -> tuple[Labelled, list[str]]:
+    listing = folder / PPOCR_LABELS
+    labelled: Labelled = {}
+    for name, labels in json_labels.read_ppocr(listing):
+        # PPOCRLabel starts each path with the name that the folder had at the time.
+        image = folder / name if os.path.exists(folder / name) else folder / Path(name).name  # noqa: PTH110
+        if image in labelled:
+            labels = partial(_refuse, f"{listing}: lists {name} twice")
+        elif files.get(image):
+            labels = partial(_refuse, f"{image}: has labels in both {listing} and {files[image][0]}; keep one")
+        labelled[image] = labels
+    confirmed = json_labels.read_confirmed(folder / PPOCR_CONFIRMED)
+    labelled |= {image: list for image in files if image not in labelled and image.name in confirmed}
+    return labelled, [f"{image}: is not in {listing}, so it is left out" for image in files if image not in labelled]
 
 
-def _label_file(folder: Path, image: Path) -> Path | None:
+def _file_for_each(files: dict[Path, list[Path]]) -> Labelled:
+    owners = defaultdict(list)
+    for image, found in files.items():
+        for file in found:
+            owners[file].append(image)
+    shape = rrc.guess_shape([file for file in owners if file.suffix == ".txt"])
+
+    def read(image: Path) -> list[Label]:
+        match files[image]:
+            case []:
+                raise InputError(f"{image}: has no label file; give it an empty {image.stem}.txt if it shows no text")
+            case [first, second, *_]:
+                raise InputError(f"{image}: has labels in both {first} and {second}; keep one")
+        if len(sharing := owners[file := files[image][0]]) > 1:
+            raise InputError(f"{file}: could be the labels of {sharing[0].name} or of {sharing[1].name}; rename one")
+        return json_labels.read_labelme(file) if file.suffix == ".json" else rrc.read_labels(file, shape)
+
+    return {image: partial(read, image) for image in files} if owners else {}
+
+
+def _label_files(folder: Path, image: Path) -> list[Path]:
     names = [name.format(stem=image.stem, name=image.name) for name in LABEL_NAMES]
-    return next((file for place in LABEL_FOLDERS for name in names if (file := folder / place / name).is_file()), None)
+    return [file for place in LABEL_FOLDERS for name in names if os.path.isfile(file := folder / place / name)]  # noqa: PTH113
+
+
+def _without_pictures(folder: Path, files: dict[Path, list[Path]]) -> list[str]:
+    used = {file for found in files.values() for file in found}
+    unused = (
+        file
+        for place in LABEL_FOLDERS
+        for suffix in {file.suffix for file in used}
+        for file in (folder / place).glob(f"[!.]*{suffix}")
+        if file not in used and _holds_labels(file)
+    )
+    return [f"{file}: has no picture" for file in sorted(unused)]
+
+
+def _holds_labels(file: Path) -> bool:
+    """As against a note."""
+    try:
+        labels = json_labels.read_labelme(file) if file.suffix == ".json" else rrc.read_labels(file, "any")
+    except InputError:
+        return False
+    return bool(labels)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tensorflow as tf
 from tqdm import tqdm
 
 from cfts_jax.annotation import Sample
@@ -18,7 +19,6 @@ from cfts_jax.data.pack import EncodedSample, Pack
 from cfts_jax.data.shrinking import shrink
 from cfts_jax.data.splitting import split_equally
 from cfts_jax.inputs.images import encode_image, load_image
-from cfts_jax.tensorflow_setup import tf
 
 _LABEL_FIELDS = list(builders.flatten([]))
 

@@ -11,6 +11,7 @@ from cfts_jax.data.entries import DataSet
 from cfts_jax.data.pack import Pack, write_pack
 from cfts_jax.errors import InputError, ManyErrors
 from cfts_jax.synth.assets import gather_assets
+from cfts_jax.tensorflow_setup import keep_tensorflow_on_the_cpu
 from cfts_jax.text.alphabet import WESTERN
 
 
@@ -33,6 +34,7 @@ def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], bac
     if not data_sets:
         write_pack(path, [], assets)
         return Pack(path)
+    keep_tensorflow_on_the_cpu()
     from cfts_jax.data.pipeline import split_samples  # TensorFlow is needed only for real data
 
     write_pack(path, split_samples(data_sets, path.parent), assets)

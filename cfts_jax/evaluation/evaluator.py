@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 
 from tqdm import tqdm
@@ -15,12 +15,14 @@ from cfts_jax.evaluation.challenges import CHALLENGES, LEXICONS, Challenge
 from cfts_jax.formats import rrc
 from cfts_jax.formats.collections import picture_key, read_collection, write_submission
 from cfts_jax.formats.results import labels_of
+from cfts_jax.formats.word_lists import read_word_list
 from cfts_jax.inputs.images import load_image
 from cfts_jax.models import registry
 from cfts_jax.models.architecture import Published
 from cfts_jax.scoring.protocols import Labelled, score
 from cfts_jax.scoring.tally import Tally
-from cfts_jax.spotter import Spotter, open_lexicon
+from cfts_jax.spotter import Spotter
+from cfts_jax.text.lexicon import CompetitionLexicon
 from cfts_jax.text.reading import Reading
 
 NO_LEXICON = "none"
@@ -94,7 +96,7 @@ class Evaluator:
 
     def assemble(self, spotter: Spotter, read: Iterable[Read], lexicons: Sequence[str], weighted: bool) -> Results:
         """Applies each lexicon to what was read: a competition's by its name, or a file."""
-        open_file = cache(partial(open_lexicon, weighted=weighted))
+        open_file = cache(lambda path: CompetitionLexicon(read_word_list(path), weighted))
         words: dict[str, dict[str, list[Label]]] = {name: {} for name in (NO_LEXICON, *lexicons)}
         boxes = {}
         for key, image, readings in read:

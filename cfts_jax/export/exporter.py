@@ -8,9 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import jax
 import numpy as np
 import onnx
 
+from cfts_jax import geometry
+from cfts_jax.annotation import Sample
 from cfts_jax.arrays import Rgb
 from cfts_jax.augment.degrading import degrade
 from cfts_jax.errors import InputError, blame
@@ -25,6 +28,7 @@ from cfts_jax.nn.layers import normalise
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.runtime.backends import OnnxBackend
 from cfts_jax.runtime.model_folders import Model, save_model
+from cfts_jax.strips import straighten, strip_width
 from cfts_jax.synth.assets import gather_assets
 from cfts_jax.synth.scenes import draw_scene
 
@@ -32,6 +36,7 @@ from cfts_jax.synth.scenes import draw_scene
 TOLERANCES = {"float": 1e-3, "int8": 0.15}
 TRACED_SIZE = (320, 448)
 CALIBRATION_SIDE = 1024
+DRAWN_SCENES = 12
 
 
 @dataclass(frozen=True)
@@ -44,24 +49,29 @@ class _Recorder:
     """Keeps what each network is given while pictures are read."""
 
     def __init__(self, model: Model) -> None:
-        self.backend = open_jax_backend(model)
+        self.backend = open_jax_backend(model, "cpu")
         self.size_step = self.backend.size_step
         self.inputs: dict[str, list[np.ndarray]] = defaultdict(list)
 
-    def run(self, network: str, pixels: np.ndarray) -> Any:
+    def run(self, network: str, pixels: np.ndarray) -> np.ndarray:
         self.inputs[network].append(pixels)
         return self.backend.run(network, pixels)
 
 
+# An accelerator rounds its products, which the check would blame on the export.
+@jax.default_matmul_precision("highest")
 def export(model: Model, folder: Path, target: Target, pictures: Sequence[Rgb] = ()) -> list[Check]:
     """Writes a model folder. `pictures` calibrate int8 and serve the check; without any, scenes are drawn."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: exists already; export to a new or empty folder")
     networks = registry.architecture(model.description.architecture).networks
     recorder = _Recorder(model)
-    reader = decoding_of(model).engine(recorder, model.description.alphabet)
-    for picture in pictures or _drawn_scenes(model):
-        reader.read(picture)
+    engine = decoding_of(model).engine(recorder, model.description.alphabet)
+    for picture in pictures or (scene.image for scene in _drawn_scenes(model)):
+        engine.read(picture)
+    if not all(recorder.inputs[name] for name in networks):  # no text was found, so nothing was read
+        for crop in _drawn_words(model):
+            engine.read_crop(crop)
     with blame(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Built aside, so that a failed export leaves nothing that could be taken for a model.
@@ -73,8 +83,7 @@ def export(model: Model, folder: Path, target: Target, pictures: Sequence[Rgb] =
 
 
 def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, target: Target) -> Check:
-    if not (inputs := [pixels[:, :CALIBRATION_SIDE, :CALIBRATION_SIDE] for pixels in recorder.inputs[name]]):
-        raise InputError(f"{model.folder}: finds no text in the pictures, so its export cannot be checked")
+    inputs = [pixels[:, :CALIBRATION_SIDE, :CALIBRATION_SIDE] for pixels in recorder.inputs[name]]
     function = partial(recorder.backend.network.apply, recorder.backend.variables, method=name)
     profile, pixels = registry.architecture(model.description.architecture).export, inputs[0]
     fixed = name in profile.fixed_networks
@@ -96,7 +105,7 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
         height = pixels.shape[1] if name in profile.row_networks else target.size[0]
         pixels = pixels if fixed else _at_size(pixels, height, target.size[1])
         file, outputs = _export_fixed(function, np.asarray(normalise(pixels)), folder / name, target.format)
-    expected = np.asarray(function(normalise(pixels)))
+    expected = np.asarray(recorder.backend.run(name, pixels))
     expected = expected.clip(-limit, limit) if limit else expected
     error = float(np.abs(outputs - expected).mean() / expected.std())
     if not error < TOLERANCES["int8" if quantise else "float"]:
@@ -117,8 +126,16 @@ def _export_fixed(function: Callable[[Any], Any], inputs: np.ndarray, stem: Path
     return file, run_litert(file, inputs)
 
 
-def _drawn_scenes(model: Model) -> Iterator[Rgb]:
+def _drawn_scenes(model: Model) -> Iterator[Sample]:
     rng, alphabet = RandomGenerator("export"), model.description.alphabet
     assets = gather_assets(alphabet, system=False)
-    for _ in range(12):
-        yield degrade(rng, draw_scene(rng, assets, alphabet, (512, 512), (10, 80)).image, 1.0)
+    for _ in range(DRAWN_SCENES):
+        scene = draw_scene(rng, assets, alphabet, (512, 512), (10, 80))
+        yield Sample(degrade(rng, scene.image, 1.0), scene.labels)
+
+
+def _drawn_words(model: Model) -> Iterator[Rgb]:
+    for scene in _drawn_scenes(model):
+        for rails in (geometry.rails_of(label.polygon) for label in scene.labels[:2]):
+            length = geometry.distances_along(rails)[-1]
+            yield straighten(scene.image, rails, 0, length, strip_width(length, geometry.height_of(rails)))

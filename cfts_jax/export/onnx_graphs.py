@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import onnx
+import tf2onnx
 from onnx import helper, numpy_helper
 
 from cfts_jax.arrays import PIXEL_SCALE, PIXEL_ZERO
@@ -20,8 +21,6 @@ SIZE_FREE = {"Add", "AveragePool", "Concat", "Conv", "MaxPool", "Mul", "Relu", "
 def to_onnx(function: Callable[[Any], Any], shape: tuple[int, ...], any_size: bool = True) -> onnx.ModelProto:
     """tf2onnx cannot read jax2tf's output, so the graph goes by way of LiteRT."""
     litert = to_litert(function, shape)
-    import tf2onnx  # after TensorFlow has been set up
-
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         (file := Path(folder, "network.tflite")).write_bytes(litert)
         model, _ = tf2onnx.convert.from_tflite(str(file), opset=OPSET)

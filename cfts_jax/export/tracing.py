@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-from cfts_jax.tensorflow_setup import tf
-
-from jax.experimental import jax2tf  # isort: skip
+import tensorflow as tf
+from jax.experimental import jax2tf
 
 
 def to_tensorflow(function: Callable[[Any], Any], shape: tuple[int, ...]) -> Any:

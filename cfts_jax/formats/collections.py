@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from cfts_jax.annotation import Label
-from cfts_jax.errors import InputError, blame
+from cfts_jax.errors import ZIP_ERRORS, InputError, blame
 from cfts_jax.files import replacing
 from cfts_jax.formats import msra, rrc
 from cfts_jax.formats.json_labels import read_json_lines
@@ -26,7 +26,7 @@ def picture_key(name: str) -> str:
 
 def read_collection(path: Path) -> dict[str, list[Label]]:
     collection: dict[str, list[Label]] = {}
-    with blame(path, zipfile.BadZipFile):
+    with blame(path, *ZIP_ERRORS):
         for name, labels in _entries(path):
             if (key := picture_key(name)) in collection:
                 raise InputError(f"{path}: has two entries for picture {key}")

@@ -7,6 +7,7 @@ import numpy as np
 from cfts_jax import geometry
 from cfts_jax.annotation import ILLEGIBLE, UNTRANSCRIBED, Label
 from cfts_jax.errors import InputError
+from cfts_jax.formats.outlines import FARTHEST
 from cfts_jax.formats.text import File, numbered_lines
 
 SUFFIX = ".gt"
@@ -22,7 +23,7 @@ def _parse(line: str, place: str) -> Label:
         _, difficult, left, top, width, height, angle = numbers = [float(field) for field in line.split()]
     except ValueError:
         numbers = [math.nan]
-    if not all(map(math.isfinite, numbers)):
+    if not all(abs(number) <= FARTHEST for number in numbers):
         raise InputError(f"{place}: expected index difficult x y width height angle, found {line[:60]!r}")
     cos, sin = math.cos(angle), math.sin(angle)
     matrix = np.array([[cos, -sin, left + width / 2], [sin, cos, top + height / 2]])

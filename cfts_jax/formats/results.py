@@ -11,7 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from cfts_jax.annotation import Label
+from cfts_jax.errors import InputError
 from cfts_jax.formats import rrc
+from cfts_jax.formats.text import on_one_line
 from cfts_jax.result import Result, Word
 
 TSV_COLUMNS = ("image", "page", "time", "line", "left", "top", "right", "bottom", "angle", "score", "text")
@@ -40,7 +42,7 @@ def labels_of(result: Result) -> list[Label]:
 
 def title_of(result: Result) -> str:
     place = f" at {result.time:g} s" if result.time is not None else f", page {result.page}" if result.page else ""
-    return f"{result.source}{place}"
+    return on_one_line(f"{result.source}{place}")
 
 
 def _text(result: Result, _index: int) -> str:
@@ -71,7 +73,7 @@ def _as_cell(text: str) -> str:
 
 def _tsv(result: Result, _index: int) -> str:
     table = io.StringIO()
-    origin = (_as_cell(result.source or ""), result.page, result.time)
+    origin = (_as_cell(on_one_line(result.source or "")), result.page, result.time)
     csv.writer(table, "excel-tab", lineterminator="\n").writerows(
         (*origin, index, *_bounds([word]), word.angle, word.score, _as_cell(word.text))
         for index, line in enumerate(result.lines)
@@ -102,13 +104,22 @@ def _rrc(result: Result, _index: int) -> str:
 
 
 def _ppocr(result: Result, _index: int) -> str:
-    boxes = [
-        {"transcription": word.text, "points": np.rint(word.polygon).astype(int).tolist(), "difficult": False}
+    boxes = ", ".join(
+        f'{{"transcription": {_for_ppocrlabel(word.text)}, "points": {np.rint(word.polygon).astype(int).tolist()}, '
+        '"difficult": false}'
         for word in result.words
-    ]
+    )
     # PPOCRLabel knows a picture by its folder's name and its own.
     path = Path(result.source or "").absolute()
-    return f"{path.parent.name}/{path.name}\t{json.dumps(boxes, ensure_ascii=False)}\n"
+    name = f"{path.parent.name}/{path.name}"
+    if any(character in name for character in "\t\n\r"):
+        raise InputError(f"{result.source}: PPOCRLabel's format cannot hold a name with a tab or a line break")
+    return f"{name}\t[{boxes}]\n"
+
+
+def _for_ppocrlabel(text: str) -> str:
+    """It capitalises every "true" and "false" in a line before it parses it, even those inside words."""
+    return json.dumps(text, ensure_ascii=False).replace("true", r"tr\u0075e").replace("false", r"fal\u0073e")
 
 
 TITLED_TEXT = Format(_titled_text)

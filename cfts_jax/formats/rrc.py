@@ -1,7 +1,8 @@
 """Label files of the Robust Reading Competitions: a box, quadrilateral or polygon and its text on each line."""
 
+import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -9,25 +10,26 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import ILLEGIBLE, Label
-from cfts_jax.errors import InputError, ManyErrors
+from cfts_jax.arrays import Points
+from cfts_jax.errors import InputError, ManyErrors, blame
+from cfts_jax.formats.outlines import FARTHEST, checked_points, corner_count, is_surely_polygon
 from cfts_jax.formats.text import File, numbered_lines
 
-Shape = Literal["box", "quad", "any"]
+# A set of "polygon" lines is known to hold some with more than four corners. One of "any" may.
+Shape = Literal["box", "quad", "any", "polygon"]
 
-_NUMBER = r" *-?\d+(?:\.\d+)? *"
-_CORNER = rf"{_NUMBER}[,;\t]{_NUMBER}[,;\t]"
-_LINES: dict[Shape, re.Pattern[str]] = {
-    "quad": re.compile(rf"((?:{_NUMBER}[,;\t]){{7}}{_NUMBER})(?:[,;\t](.*))?"),
-    # ICDAR 2013 parts its numbers with blanks too. Four more numbers would make it a quadrilateral.
-    "box": re.compile(r"((?:\s*-?\d+(?:\s*,|\s)){3}\s*-?\d+)(?:(?:\s*,|\s)(?!(?:\s*-?\d+\b[,\s]?){4})(.*))?"),
-    "any": re.compile(rf"((?:{_CORNER})+)(.*)"),
-}
-_EXPECTED = {"quad": "x1,y1,...,x4,y4,text", "box": "left,top,right,bottom,text", "any": "x1,y1,...,xn,yn,text"}
+_NUMBER = r'"?[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?"?'
+_FIELD = re.compile(rf"\s*?({_NUMBER})[^\S\t]*+(?:([,;\t])|$)")
+# ICDAR 2013 separates its numbers with blanks too.
+_BOX_FIELD = re.compile(rf"\s*+({_NUMBER})(?:[^\S\t]*+([,;\t])|\s|$)")
+_LEAST_NUMBERS = {"box": 4, "quad": 8, "any": 8, "polygon": 2}  # Total-Text has triangles, and single points
+_MOST_NUMBERS = 4000
+_PADDED_ROWS = 4
 
 
 def read_labels(file: File, shape: Shape) -> list[Label]:
     labels, problems = [], []
-    for place, line in numbered_lines(file):
+    for place, line in _rows(file):
         try:
             labels.append(parse_line(line, shape, place))
         except InputError as error:
@@ -37,20 +39,67 @@ def read_labels(file: File, shape: Shape) -> list[Label]:
     return labels
 
 
+def _rows(file: File) -> Iterator[tuple[str, str]]:
+    """Without what a spreadsheet adds: rows of empty cells, and empty cells that make all rows equally long."""
+    rows = list(numbered_lines(file))
+    filled = [(place, line) for place, line in rows if line.strip(',;" \t')]
+    separator = field[2] if filled and (field := _BOX_FIELD.match(filled[0][1])) else None
+    cells = [next(csv.reader([line[:10_000]], delimiter=separator)) for _, line in filled] if separator else []
+    # A few texts may each hold a comma by chance.
+    if separator and len(set(map(len, cells))) == 1 and (len(cells) >= _PADDED_ROWS or cells[0][-2:] == ["", ""]):
+        return ((place, line.rstrip().rstrip(separator)) for place, line in filled)
+    return iter(filled)
+
+
 def parse_line(line: str, shape: Shape, place: str) -> Label:
-    match = _LINES[shape].fullmatch(line)
-    if not match:
-        raise InputError(f"{place}: expected {_EXPECTED[shape]}, found {line[:60]!r}")
-    numbers = [float(number) for number in re.findall(r"[-\d.]+", match[1])]
-    if shape == "box" and (numbers[2] < numbers[0] or numbers[3] < numbers[1]):
-        raise InputError(f"{place}: the box ends before it begins")
-    polygon = geometry.box_polygon(*numbers) if shape == "box" else np.array(numbers, np.float32).reshape(-1, 2)
-    return Label(_unquote(match[2] or ""), polygon, place=place)
+    numbers, ends = _leading_numbers(line, _BOX_FIELD if shape == "box" else _FIELD)
+    if len(numbers) < _LEAST_NUMBERS[shape] or (shape == "box" and _is_quad(line)):
+        expected = "left,top,right,bottom,text" if shape == "box" else "x1,y1,...,x4,y4,text"
+        raise InputError(f"{place}: expected {expected}, found {line[:60]!r}")
+    with blame(place, ValueError):
+        if shape == "box":
+            count, polygon = 4, _box(*numbers[:4])
+        else:
+            count = 8 if shape == "quad" else 2 * corner_count(*_pairs(line, numbers, ends), shape == "polygon")
+            polygon = checked_points(np.reshape(numbers[:count], (-1, 2)))
+    return Label(_unquote(line[ends[count - 1] :]), polygon, place=place)
+
+
+def _leading_numbers(line: str, field: re.Pattern[str]) -> tuple[list[float], list[int]]:
+    """The numbers that a line begins with, and where the field after each starts."""
+    numbers: list[float] = []
+    ends, place = [], 0
+    while len(numbers) < _MOST_NUMBERS and (match := field.match(line, place)) and match[1].count('"') != 1:
+        if match[1].startswith('"') and not line.lstrip().startswith('"'):
+            break  # a text in quotes, after bare numbers
+        numbers.append(float(match[1].strip('"')))
+        ends.append(place := match.end())
+    return numbers, ends
+
+
+def _is_quad(line: str) -> bool:
+    """Eight numbers that are separated alike. A box's text may begin with numbers too, as a telephone number does."""
+    separated = len(_leading_numbers(line, _FIELD)[0])
+    return separated >= 8 or (separated < 4 and len(_leading_numbers(line, _BOX_FIELD)[0]) >= 8)
+
+
+def _box(left: float, top: float, right: float, bottom: float) -> np.ndarray:
+    checked_points([[left, top], [right, bottom]])
+    if right < left or bottom < top:
+        raise ValueError("the box ends before it begins")
+    return geometry.box_polygon(left, top, right, bottom)
+
+
+def _pairs(line: str, numbers: list[float], ends: list[int]) -> tuple[Points, list[str]]:
+    """The numbers as points, and what would be the text after each."""
+    texts = [line[end : end + 200] for end in ends[1::2]]
+    return np.reshape(numbers[: 2 * len(texts)], (-1, 2)).clip(-2 * FARTHEST, 2 * FARTHEST), texts
 
 
 def is_mlt(file: File) -> bool:
     return any(
-        re.search(r"\d,(Latin|Arabic|Chinese|Japanese|Korean|Bangla|Hindi),", line) for _, line in numbered_lines(file)
+        re.search(r"\d, ?(Latin|Arabic|Chinese|Japanese|Korean|Bangla|Hindi),", line)
+        for _, line in numbered_lines(file)
     )
 
 
@@ -58,28 +107,35 @@ def read_mlt_labels(file: File) -> list[Label]:
     """MLT names each word's script. Words in other scripts than Latin become ignored regions."""
     labels = []
     for label in read_labels(file, "quad"):
-        script, _, text = label.text.partition(",")
+        script, _, text = map(str.strip, label.text.partition(","))
         foreign = script not in ("Latin", "Symbols", "None", "Mixed")
         labels.append(Label(text if script == "Latin" else ILLEGIBLE, label.polygon, foreign=foreign))
     return labels
 
 
 def _unquote(text: str) -> str:
-    quoted = re.fullmatch(r'\s*"(.*)"\s*', text)
-    return quoted[1].replace("\\\\", "\\").replace('\\"', '"') if quoted else text
+    """Inside quotes, the competitions escape a quote with a backslash, and spreadsheets double it."""
+    text = text.strip()
+    if len(text) < 2 or text[0] != '"' or text[-1] != '"':
+        return text
+    inside = text[1:-1]
+    if '""' in inside and '"' not in inside.replace('""', ""):
+        return inside.replace('""', '"').strip()
+    return inside.replace("\\\\", "\\").replace('\\"', '"').strip()
 
 
-def guess_shape(files: Iterable[File]) -> Shape:
+def guess_shape(files: Sequence[File]) -> Shape:
     """One shape for a whole set, because a single line that ends in numbers can be read in two ways."""
-    lines: list[tuple[str, str]] = []
+    lines: list[str] = []
     for file in files:
         with suppress(InputError):  # reading the file will report it
-            lines += [(file.name, line) for _, line in numbered_lines(file)]
-    if 2 * sum(bool(_LINES["quad"].fullmatch(line)) for _, line in lines) < len(lines):
-        return "box" if any(_LINES["box"].fullmatch(line) for _, line in lines) else "quad"
-    # The competitions' own files never hold polygons.
-    others = (line for name, line in lines if not name.startswith(("gt_img_", "res_img_")))
-    return "any" if any(re.match(rf"(?:{_CORNER}){{5}}.*[^\d\s.,]", line) for line in others) else "quad"
+            lines += [line for _, line in _rows(file)]
+    parsed = [(line, *_leading_numbers(line, _FIELD)) for line in lines]
+    if 2 * sum(len(numbers) >= 8 for _, numbers, _ in parsed) < len(lines):
+        boxes = (len(_leading_numbers(line, _BOX_FIELD)[0]) >= 4 and not _is_quad(line) for line in lines)
+        return "box" if any(boxes) else "quad"
+    longer = (_pairs(line, numbers, ends) for line, numbers, ends in parsed if len(numbers) >= 10)
+    return "polygon" if any(is_surely_polygon(points, texts[-1]) for points, texts in longer) else "any"
 
 
 def format_line(label: Label, shape: Shape, with_text: bool) -> str:
@@ -94,4 +150,5 @@ def format_line(label: Label, shape: Shape, with_text: bool) -> str:
 
 
 def _quote(text: str) -> str:
-    return text if _unquote(text) == text else '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    plain = _unquote(text) == text and not re.match(r"[-+.\d]+\s*[,;]", text) and not text.endswith((",", ";"))
+    return text if plain else '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -1,39 +1,51 @@
-"""Pictures from wherever users have them, as RGB arrays."""
+"""One picture from a file, from bytes or from memory, as an RGB array."""
 
 import io
 import os
-import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
 import simplejpeg
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError, blame
+from cfts_jax.inputs import heic
+from cfts_jax.inputs.pixels import (
+    DECODING_ERRORS,
+    MAX_PIXELS,
+    ORIENTATION,
+    check_size,
+    from_array,
+    from_pillow,
+    upright,
+)
 
-Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
+Encoded = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+Picture = Encoded | Image.Image | np.ndarray
 
-MAX_PIXELS = 170_000_000  # under the size at which Pillow refuses a file
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm", ".heic", ".heif")
-SLAB_PIXELS = 2**20
-ORIENTATION = 0x0112  # its EXIF tag
-HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1", b"msf1")
-DECODING_ERRORS = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, Image.DecompressionBombError)
-
-# Pillow warns from half its limit on; ours is checked before anything is decoded.
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
-# Odd metadata does no harm, and where it comes with damage, our error says so in one line.
-warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
+# The common ones first, since Pillow loads every plugin that it has when it is asked for any other.
+FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF", "JPEG2000")
+IMAGE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jfif", ".jpe", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm", ".pbm"),
+    *(".pnm", ".heic", ".heif", ".avif", ".jp2", ".j2k", ".jpx"),
+)
+MAX_BYTES = 2**31  # of an input that has to be held whole
+DIM = 128  # a 16-bit picture whose upper bytes all lie under this has its detail in the lower ones
 
 
-def images_in(folder: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> list[Path]:
-    return sorted(
-        file for file in folder.glob("*") if file.suffix.lower() in suffixes and not file.name.startswith(".")
-    )
+class UnknownFormatError(InputError):
+    """Nothing that we read begins as this file does."""
+
+
+def images_in(folder: Path) -> list[Path]:
+    with blame(folder):
+        files = [file for file in folder.glob("*") if file.suffix.lower() in IMAGE_SUFFIXES]
+    return sorted(file for file in files if not file.name.startswith("."))
 
 
 def encode_image(image: np.ndarray, image_format: str, **options: Any) -> bytes:
@@ -42,132 +54,107 @@ def encode_image(image: np.ndarray, image_format: str, **options: Any) -> bytes:
     return buffer.getvalue()
 
 
+def is_picture(value: object) -> bool:
+    """As against a collection of them."""
+    if isinstance(value, np.ndarray):
+        return value.ndim < 4
+    return isinstance(value, str | os.PathLike | bytes | bytearray | memoryview | Image.Image) or hasattr(value, "read")
+
+
+def path_of(picture: Picture) -> str | None:
+    """As it was given, or as an open file knows it."""
+    path = picture if isinstance(picture, str | os.PathLike) else getattr(picture, "name", None)
+    return os.fsdecode(path) if isinstance(path, str | os.PathLike) else None
+
+
 def name_of(picture: Picture) -> str:
-    if isinstance(picture, str | os.PathLike):
-        return os.fspath(picture)
-    if isinstance(picture, bytes):
-        return "the image bytes"
-    return "the array" if isinstance(picture, np.ndarray) else "the PIL image"
+    if isinstance(picture, np.ndarray | Image.Image):
+        return "the array" if isinstance(picture, np.ndarray) else "the PIL image"
+    return "the image bytes" if (path := path_of(picture)) is None else path
 
 
-def opened(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
-    return io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")
+def opened(source: Encoded) -> AbstractContextManager[BinaryIO]:
+    """At its start, and able to seek. A caller's file stays open."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return io.BytesIO(source)
+    if isinstance(source, str | os.PathLike):
+        if (file := Path(source).open("rb")).seekable():  # noqa: SIM115
+            return file
+        with file:
+            return io.BytesIO(whole(file))
+    if not (hasattr(source, "seekable") and source.seekable()):
+        return io.BytesIO(whole(source))
+    source.seek(0)
+    return nullcontext(source)
+
+
+def whole(file: BinaryIO) -> bytes:
+    pieces, size = [], 0
+    while piece := file.read(2**24):
+        pieces.append(piece)
+        if (size := size + len(piece)) > MAX_BYTES:
+            raise ValueError(f"a picture's file, or what comes through a pipe, may have up to {MAX_BYTES:,} bytes")
+    return b"".join(pieces)
 
 
 def load_image(picture: Picture, as_displayed: bool = True, name: str | None = None) -> Rgb:
     """`as_displayed` applies the EXIF orientation, which the labels of public data sets do not follow."""
     name = name or name_of(picture)
     if isinstance(picture, np.ndarray):
-        return _from_array(picture, name)
-    if not isinstance(picture, str | os.PathLike | bytes | Image.Image):
-        raise TypeError(f"expected a path, bytes, a PIL image or an array, not {type(picture).__name__}")
+        return from_array(picture, name)
     with blame(name, *DECODING_ERRORS):
         if isinstance(picture, Image.Image):
-            return from_pillow(picture, name, as_displayed)
+            return decode(picture, None, name, as_displayed)
         with opened(picture) as file:
-            image = open_image(file, name)
-            if image.format in ("JPEG", "MPO") and image.mode in ("RGB", "L"):
-                check_size(image.height, image.width, name)
-                file.seek(0)
-                try:
-                    pixels = simplejpeg.decode_jpeg(file.read())  # nearly twice Pillow's speed on a large photograph
-                    return _upright(pixels, image.getexif().get(ORIENTATION)) if as_displayed else pixels
-                except ValueError as error:
-                    # Pillow would fill lost data with grey in silence. The harmless quirks of cameras are left to it.
-                    if "Corrupt JPEG data" in str(error) and "extraneous bytes" not in str(error):
-                        raise
-            return from_pillow(image, name, as_displayed)
+            content = whole(file)
+        if heic.is_heic(content):
+            return next(heic.pages(content, name)).load()
+        return decode(open_image(io.BytesIO(content), name), lambda: content, name, as_displayed)
 
 
-def _upright(pixels: Rgb, orientation: object) -> Rgb:
-    if orientation in (5, 6, 7, 8):
-        pixels = cv2.transpose(pixels)
-    for flip, orientations in ((1, (2, 6)), (-1, (3, 7)), (0, (4, 8))):
-        if orientation in orientations:
-            return cv2.flip(pixels, flip)
-    return pixels
-
-
-def open_image(file: IO[bytes], name: str) -> Image.Image:
+def open_image(file: BinaryIO, name: str) -> Image.Image:
     """Reads the header alone."""
-    header = file.read(12)
-    file.seek(0)
-    formats = ("HEIF",) if header[4:8] == b"ftyp" and header[8:] in HEIC_BRANDS and _register_heic(name) else FORMATS
     try:
-        return Image.open(file, formats=formats)
-    except Image.DecompressionBombError:
-        raise InputError(f"{name}: has too many pixels; a picture may have up to {MAX_PIXELS:,}") from None
+        return Image.open(file, formats=FORMATS)
+    except Image.DecompressionBombError as error:
+        limit = min(MAX_PIXELS, 2 * (Image.MAX_IMAGE_PIXELS or MAX_PIXELS))
+        raise InputError(f"{name}: has too many pixels; a picture may have up to {limit:,}") from error
     except UnidentifiedImageError:
-        cause = f"damaged, or not an image in a known format ({', '.join(FORMATS)})" if header else "the file is empty"
-        raise InputError(f"{name}: {cause}") from None
+        file.seek(0)
+        known = ", ".join((*FORMATS, "HEIC"))
+        cause = f"damaged, or not an image in a known format ({known})" if file.read(1) else "the file is empty"
+        raise UnknownFormatError(f"{name}: {cause}") from None
 
 
-def _register_heic(name: str) -> bool:
+def decode(image: Image.Image, content: Callable[[], bytes] | None, name: str, as_displayed: bool = True) -> Rgb:
+    """`content` gives the image's file, for the cases that another decoder does better."""
+    with blame(name, *DECODING_ERRORS):
+        check_size(image.height, image.width, name)
+        is_jpeg = image.format in ("JPEG", "MPO") and image.mode in ("RGB", "L")
+        if content and is_jpeg and (pixels := _decode_jpeg(content())) is not None:
+            return upright(pixels, image.getexif().get(ORIENTATION) if as_displayed else None)
+        is_deep_colour = image.mode.startswith("RGB") and ";16" in str(getattr(image, "tile", ())[:1])
+        pixels = from_pillow(image, name, as_displayed)
+        if not is_deep_colour or pixels.max() >= DIM:
+            return pixels
+        if not content:
+            return cv2.normalize(pixels, pixels, 0, 255, cv2.NORM_MINMAX)
+        orientation = image.getexif().get(ORIENTATION) if as_displayed else None
+        return upright(_decode_deep_colour(content(), image.tell(), name), orientation)
+
+
+def _decode_jpeg(content: bytes) -> Rgb | None:
+    """At nearly twice Pillow's speed on a large photograph. The harmless quirks of cameras are left to Pillow."""
     try:
-        from pillow_heif import register_heif_opener
-    except ModuleNotFoundError:
-        raise InputError(f"{name}: reading HEIC needs the `heic` extra: pip install '.[heic]'") from None
-    register_heif_opener()
-    return True
+        return simplejpeg.decode_jpeg(content)
+    except ValueError as error:
+        if "Corrupt JPEG data" in str(error) and "extraneous bytes" not in str(error):
+            raise  # Pillow would fill lost data with grey in silence
+        return None
 
 
-def check_size(height: int, width: int, name: str) -> None:
-    if not 0 < height * width <= MAX_PIXELS:
-        raise InputError(f"{name}: {width} x {height} pixels; a picture must have from 1 to {MAX_PIXELS:,}")
-
-
-def from_pillow(image: Image.Image, name: str, as_displayed: bool = True) -> Rgb:
-    check_size(image.height, image.width, name)
-    with blame(f"{name}: damaged", *DECODING_ERRORS):
-        image.load()  # a TIFF turns itself as it loads, and then drops its orientation
-    if as_displayed and image.getexif().get(ORIENTATION, 1) != 1:
-        image = ImageOps.exif_transpose(image)
-    if image.mode.startswith(("I", "F")):
-        # Deep scans seldom use their whole range, and only contrast matters here.
-        depths = np.nan_to_num(np.asarray(image, np.float32))
-        return _from_array(cv2.normalize(depths, depths, 0, 255, cv2.NORM_MINMAX).astype(np.uint8), name)
-    # In slabs, so that no second copy of a large scan is ever whole.
-    rows = max(1, SLAB_PIXELS // image.width)
-    slabs = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
-    backdrop = _backdrop(image, slabs) if image.has_transparency_data else None
-    pixels = np.empty((image.height, image.width, 3), np.uint8)
-    for box in slabs:
-        slab = image.crop(box)
-        if backdrop:
-            slab = Image.alpha_composite(Image.new("RGBA", slab.size, backdrop), slab.convert("RGBA"))
-        pixels[box[1] : box[3]] = np.asarray(slab.convert("RGB"))
-    return pixels
-
-
-def _backdrop(image: Image.Image, slabs: list[tuple[int, int, int, int]]) -> str:
-    """Black or white, whichever is further from the ink."""
-    counts = np.zeros(256)
-    for box in slabs:
-        slab = image.crop(box).convert("RGBA")
-        counts += slab.convert("L").histogram(slab.getchannel("A"))
-    return "black" if counts @ (np.arange(256) - 128) > 0 else "white"
-
-
-def _from_array(array: np.ndarray, name: str) -> Rgb:
-    if array.ndim == 2:
-        array = array[..., None]
-    if array.ndim != 3 or array.shape[2] not in (1, 2, 3, 4):
-        raise InputError(f"{name}: shape {array.shape} is not height x width, with 1 to 4 channels last")
-    check_size(array.shape[0], array.shape[1], name)
-    pixels = _as_bytes(array, name)
-    if pixels.shape[2] in (2, 4):
-        return from_pillow(Image.fromarray(pixels), name)
-    return np.ascontiguousarray(pixels) if pixels.shape[2] == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
-
-
-def _as_bytes(array: np.ndarray, name: str) -> np.ndarray:
-    """Scales from the first of the ranges 0 to 1, 0 to 255 and 0 to 65,535 that holds every value."""
-    if array.dtype == np.uint8:
-        return array
-    if array.dtype.kind not in "buif":
-        raise InputError(f"{name}: {array.dtype} values are not pixels")
-    lowest, highest = float(array.min()), float(array.max())
-    if not (lowest >= -0.01 and highest <= 65535):
-        raise InputError(f"{name}: values run from {lowest:g} to {highest:g}; expected 0 to 1, 255 or 65,535")
-    white = 1 if highest < 1.5 else 255 if highest < 256 else 65535
-    return (array * np.float32(255 / white)).clip(0, 255).round().astype(np.uint8)
+def _decode_deep_colour(content: bytes, page: int, name: str) -> Rgb:
+    """Pillow keeps the upper 8 of 16 bits, which a 10-bit scan leaves almost black."""
+    _, (deep,) = cv2.imdecodemulti(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED, None, (page, page + 1))
+    colours = deep[..., 2::-1]
+    return from_array(cv2.convertScaleAbs(colours, alpha=255 / max(int(colours.max()), 1)), name)

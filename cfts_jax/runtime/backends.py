@@ -1,14 +1,20 @@
 """Running a model's networks. Each takes byte pixels or float features, and gives floats, channels last."""
 
+import ctypes
 import os
+from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+from weakref import WeakSet
 
 import numpy as np
 
 from cfts_jax.errors import InputError, blame
 from cfts_jax.machine import usable_cores
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 JAX_DEVICES = ("jax", "gpu", "tpu")
 
@@ -44,10 +50,34 @@ class OnnxBackend:
         # Otherwise one network's idle threads spin on the cores that the other needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.dynamic_block_base", "4")  # smaller tasks share out better
-        self._sessions = {}
-        for network, file in files.items():
-            with blame(file, Exception):  # the runtime's errors share no narrower base
-                self._sessions[network] = runtime.InferenceSession(file.read_bytes(), options, [provider])
+        self._files = {network: file.absolute() for network, file in files.items()}
+        self._open_session = partial(runtime.InferenceSession, sess_options=options, providers=[provider])
+        self._sessions = self._open_sessions()
+        _BACKENDS.add(self)
 
     def run(self, network: str, inputs: np.ndarray) -> np.ndarray:
-        return self._sessions[network].run(None, {"pixels" if inputs.dtype == np.uint8 else "input": inputs})[0]
+        self._sessions = self._sessions or self._open_sessions()
+        with blame(f"{self._files[network]}: cannot be run", Exception):
+            return self._sessions[network].run(None, {"pixels" if inputs.dtype == np.uint8 else "input": inputs})[0]
+
+    def abandon_sessions(self) -> None:
+        """In a forked child their threads are gone, and freeing a session would wait for them for ever."""
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._sessions))
+        self._sessions = {}
+
+    def _open_sessions(self) -> dict[str, "InferenceSession"]:
+        sessions = {}
+        for network, file in self._files.items():
+            with blame(file, Exception):  # the runtime's errors share no narrower base
+                sessions[network] = self._open_session(file.read_bytes())
+        return sessions
+
+
+def _after_fork() -> None:
+    for backend in _BACKENDS:
+        backend.abandon_sessions()
+
+
+_BACKENDS: WeakSet[OnnxBackend] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
-from cfts_jax.arrays import Points, Probabilities, Rails
+from cfts_jax.arrays import Points, Probabilities, Rails, Vector
+
+Number = TypeVar("Number", float, np.ndarray)
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +18,7 @@ class Reading:
     rails: Rails
     points: Points
     probabilities: Probabilities
+    character_scores: Vector | None = None  # where the characters are not simply the likeliest classes
 
 
 def shape_confidence(probabilities: Probabilities, alphabet: str) -> np.ndarray:
@@ -31,6 +34,6 @@ def _drawn_alike(alphabet: str) -> np.ndarray:
     return (folded[:, None] == folded) | (strokes[:, None] & strokes)
 
 
-def evidence(characters: Any, score: Any) -> Any:
+def evidence(characters: Number, score: Number) -> Number:
     """For choosing between readings of one place: it prefers a whole word to a surely read piece of it."""
     return characters * score**0.5

@@ -1,0 +1,83 @@
+"""The pages of a PDF, drawn by PDFium."""
+
+import math
+import os
+import threading
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, BinaryIO
+
+import numpy as np
+
+from cfts_jax.arrays import Rgb
+from cfts_jax.errors import InputError, blame
+from cfts_jax.inputs.page import Page, check_count
+from cfts_jax.inputs.pixels import DECODING_ERRORS, MAX_PIXELS, check_size
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfDocument
+
+DPI, POINTS_IN_AN_INCH = 200, 72
+HEADER_REACH = 1024  # viewers allow so many bytes before the header
+
+# PDFium allows one call at a time in a process, even on different documents.
+# Re-entrant, because the garbage collector may close an abandoned document in the middle of a call.
+_PDFIUM = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_PDFIUM.acquire, after_in_parent=_PDFIUM.release, after_in_child=_PDFIUM.release)
+
+
+def is_pdf(head: bytes) -> bool:
+    return b"%PDF-" in head[:HEADER_REACH]
+
+
+def pages(file: BinaryIO, name: str) -> Iterator[Page]:
+    try:
+        import pikepdf  # noqa: F401
+        import pypdfium2
+    except ModuleNotFoundError:
+        raise InputError(f"{name}: reading PDF needs the `pdf` extra: pip install '.[pdf]'") from None
+    with _PDFIUM:
+        document = pypdfium2.PdfDocument(file)
+    try:
+        with _PDFIUM:
+            document.init_forms()
+            check_count(len(document), name)
+            sizes = [document.get_page_size(index) for index in range(len(document))]
+        units = _user_units(file, name)
+        for index, (width, height) in enumerate(sizes):
+            scale = _scale(width * height, units.get(index, 1))
+            size = (math.ceil(height * scale), math.ceil(width * scale))
+            yield Page(partial(_draw, document, index, scale, size, name), math.prod(size), 1, True, number=index + 1)
+    finally:
+        with _PDFIUM:
+            document.close()
+
+
+def _user_units(file: BinaryIO, name: str) -> dict[int, float]:
+    """A page may give its sizes in a multiple of the point, which PDFium neither heeds nor tells."""
+    import pikepdf
+
+    file.seek(0)
+    with blame(name, pikepdf.PdfError, pikepdf.PasswordError), pikepdf.open(file) as document:
+        return {index: float(page.obj.get("/UserUnit", 1)) for index, page in enumerate(document.pages)}
+
+
+def _scale(area: float, unit: float) -> float:
+    """A large unit enlarges a page only as far as the limit on pixels."""
+    usual = DPI / POINTS_IN_AN_INCH
+    room = 0.99 * math.sqrt(MAX_PIXELS / max(area, 1)) / usual
+    return usual * (min(unit, max(room, 1)) if unit > 0 else 1)
+
+
+def _draw(document: "PdfDocument", index: int, scale: float, size: tuple[int, int], name: str) -> Rgb:
+    check_size(*size, f"{name}, page {index + 1}")
+    with _PDFIUM, blame(f"{name}, page {index + 1}", *DECODING_ERRORS):
+        page = document[index]
+        try:
+            bitmap = page.render(scale, rev_byteorder=True)
+            pixels = np.array(bitmap.to_numpy()[..., :3])
+            bitmap.close()
+        finally:
+            page.close()
+    return pixels
