@@ -2,6 +2,7 @@
 
 import math
 import random
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
 
@@ -15,8 +16,8 @@ class RandomGenerator(random.Random):
     def log_uniform(self, low: float, high: float) -> float:
         return low * (high / low) ** self.random()
 
-    def weighted(self, cumulative_weights: Sequence[float]) -> int:
-        return self.choices(range(len(cumulative_weights)), cum_weights=cumulative_weights)[0]
+    def weighted(self, cumulative_weights: Sequence[float] | np.ndarray) -> int:
+        return bisect(cumulative_weights, self.random() * cumulative_weights[-1], 0, len(cumulative_weights) - 1)
 
     def noise(self, shape: tuple[int, ...]) -> np.ndarray:
         """Read-only normal noise, cut from one table."""

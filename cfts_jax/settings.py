@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from numbers import Integral, Real
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
 from cfts_jax.errors import InputError
 
 T = TypeVar("T")
+
+LARGEST = 1e18  # and no setting is negative
 
 
 def with_changes(settings: T, changes: Mapping[str, Any]) -> T:
@@ -46,6 +49,25 @@ def _checked(name: str, value: Any, current: Any, declared: Any) -> Any:
     value = tuple(value) if isinstance(value, list) else value
     if get_origin(declared) is Literal and value not in get_args(declared):
         raise InputError(f"{name} must be one of {', '.join(get_args(declared))}, not {value!r}")
-    if not isinstance(value, int | float if declared is float else type(current)):
+    if not _fits(value, declared, current):
         raise InputError(f"{name} takes a value like {current!r}, not {value!r}")
     return value
+
+
+def _fits(value: object, declared: Any, current: object) -> bool:
+    if declared in (int, float):
+        is_number = isinstance(value, Integral if declared is int else Real) and not isinstance(value, bool)
+        return is_number and 0 <= cast(float, value) <= LARGEST
+    if get_origin(declared) is tuple and isinstance(value, tuple):
+        kinds = get_args(declared)
+        kinds = kinds[:1] * len(value) if kinds[-1] is ... else kinds
+        return len(kinds) == len(value) and all(
+            _fits(item, kind, None) for item, kind in zip(value, kinds, strict=True)
+        )
+    return isinstance(value, type(current))
+
+
+def check_range(settings: object, low: float, high: float, *names: str) -> None:
+    for name in names:
+        if not low <= (value := getattr(settings, name)) <= high:
+            raise InputError(f"{name} must be from {low:g} to {high:g}, not {value:g}")

@@ -1,5 +1,7 @@
 import os
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,12 +12,22 @@ from cfts_jax.synth.assets import gather_assets
 from cfts_jax.text.alphabet import ASCII
 from tests.helpers import ROOT, write_labelled_folder
 
+_STEPS = {}
+
 
 def pytest_configure(config):
+    if hasattr(config, "workerinput"):
+        return  # it has the first process's environment
     # Many tests compile the same small step, some in processes of their own.
     cache = tempfile.TemporaryDirectory(prefix="cfts-jax-cache-")
     config.add_cleanup(cache.cleanup)
-    os.environ |= {"JAX_PLATFORMS": "cpu", "JAX_COMPILATION_CACHE_DIR": cache.name}
+    os.environ |= {
+        "JAX_PLATFORMS": "cpu",
+        "JAX_COMPILATION_CACHE_DIR": cache.name,
+        "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0.1",
+        "JAX_DISABLE_MOST_OPTIMIZATIONS": "1",
+        "TF_CPP_MIN_LOG_LEVEL": "3",
+    }
 
 
 @pytest.fixture(scope="session")
@@ -55,3 +67,32 @@ def no_system_fonts():
         patch.setattr("cfts_jax.synth.assets.system_font_folders", list)
         patch.setattr("cfts_jax.synth.assets.system_words", list)
         yield
+
+
+@pytest.fixture(autouse=True, scope="module")
+def quick_training(request):
+    """Runs of a few steps spend their time on tracing and compiling, so that is done once, and hastily.
+
+    A module whose runs are long enough to learn says `LEARNS = True`, and has XLA's optimisations.
+    """
+    if "jax" not in sys.modules:
+        yield
+        return
+    import jax
+
+    from cfts_jax.training import loop, validation
+
+    jax.config.update("jax_disable_most_optimizations", not getattr(request.module, "LEARNS", False))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loop, "build_step", partial(_built_once, loop.build_step))
+        patch.setattr(validation, "DRAWN_PICTURES", 1)
+        yield
+
+
+def _built_once(build, network, preset, *others):
+    import jax
+
+    key = repr((network, preset.optimiser, preset.learning_rate, preset.weight_decay, others, jax.default_backend()))
+    if key not in _STEPS:
+        _STEPS[key] = build(network, preset, *others)
+    return _STEPS[key]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -12,6 +13,7 @@ from cfts_jax.geometry import box_polygon
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "data/samples"
+HELD_OUT = "sign8"  # its hash puts it in the validation split
 SIGNS = [("OPEN", "daily"), ("EXIT", "north"), ("SALE", "today"), ("Bakery", "24")]
 
 
@@ -48,9 +50,27 @@ def write_labelled_folder(folder, signs=SIGNS):
     for number, words in enumerate(signs):
         image = Image.new("RGB", (192, 128), (235, 225 - 20 * (number % 4), 190))
         labels = [write(image, word, (14 + 6 * (number % 4), 14 + 52 * row), 32) for row, word in enumerate(words)]
-        image.save(folder / f"sign{number}.png")
-        (folder / f"sign{number}.txt").write_text("".join(rrc_line(label) + "\n" for label in labels), "utf-8")
+        name = HELD_OUT if number == 1 else "sign1" if number == 8 else f"sign{number}"
+        image.save(folder / f"{name}.png")
+        (folder / f"{name}.txt").write_text("".join(rrc_line(label) + "\n" for label in labels), "utf-8")
     return folder
+
+
+def write_video(path, texts, codec, container=None, rate=2, **options):
+    muxing = {"movflags": "faststart"} if path.suffix == ".mp4" else {}
+    with av.open(str(path), "w", container, muxing) as video:
+        stream = video.add_stream(codec, rate, options=options)
+        stream.cctx.width, stream.cctx.height = sign().size
+        stream.cctx.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        for text in texts:
+            video.mux(stream.encode(av.VideoFrame.from_image(sign(text))))
+        video.mux(stream.encode())
+    return path
+
+
+def in_a_new_process(program, **options):
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, cwd=ROOT, text=True, capture_output=True, timeout=120, **options)
 
 
 def start(*arguments, environment=None, **options):
@@ -87,17 +107,17 @@ MICRO_PAPER = [
 def write_icdar2015(folder):
     """Four signs in the layout of the official download."""
     signs = write_labelled_folder(folder / "signs")
-    parts = {
+    splits = {
         "ch4_training_images": "ch4_training_localization_transcription_gt",
         "ch4_test_images": "Challenge4_Test_Task4_GT",
     }
-    for name in (*parts, *parts.values(), "ch4_test_vocabularies_per_image"):
+    for name in (*splits, *splits.values(), "ch4_test_vocabularies_per_image"):
         (folder / name).mkdir()
     vocabulary = "\n".join(word.upper() for words in SIGNS for word in words)
-    for number in range(len(SIGNS)):
-        truth = (signs / f"sign{number}.txt").read_text().replace("north", "south")
-        for images, labels in parts.items():
-            Image.open(signs / f"sign{number}.png").save(folder / images / f"img_{number}.jpg", quality=95)
+    for number, name in enumerate(["sign0", HELD_OUT, "sign2", "sign3"]):
+        truth = (signs / f"{name}.txt").read_text().replace("north", "south")
+        for images, labels in splits.items():
+            Image.open(signs / f"{name}.png").save(folder / images / f"img_{number}.jpg", quality=95)
             (folder / labels / f"gt_img_{number}.txt").write_text(truth)
         (folder / f"ch4_test_vocabularies_per_image/voc_img_{number}.txt").write_text(vocabulary)
     for name in ("ch4_test_vocabulary.txt", "GenericVocabulary.txt"):

@@ -1,3 +1,4 @@
+import ast
 import csv
 import io
 import json
@@ -5,6 +6,7 @@ import signal
 import subprocess
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -14,7 +16,7 @@ from cfts_jax import Line
 from cfts_jax.cli.main import main
 from cfts_jax.data.datasets import find_data_sets
 from cfts_jax.formats.results import FORMATS
-from tests.helpers import SAMPLES, encoded, sign, start, write_icdar2015
+from tests.helpers import SAMPLES, encoded, in_a_new_process, rrc_line, sign, start, write, write_icdar2015
 
 STREET = str(SAMPLES / "street.jpg")
 
@@ -72,7 +74,7 @@ def test_a_batch_goes_on_past_a_bad_file(tmp_path, capsys):
         (tmp_path / name).write_bytes(content)
     status, output, errors = read(capsys, tmp_path)
     assert (status, output) == (1, f"==> {tmp_path}/a.png <==\nApple\n\n==> {tmp_path}/c.png <==\nCherry\n")
-    assert [line.split(": ")[1] for line in errors.splitlines()] == [f"{tmp_path}/b.png"]
+    assert sorted(line.split(": ")[1] for line in errors.splitlines()) == [str(tmp_path), f"{tmp_path}/b.png"]
 
 
 def test_standard_input_and_a_picture_without_text():
@@ -141,10 +143,83 @@ def test_the_model_can_label_a_folder_for_fine_tuning(tmp_path, capsys):
     assert (entry.image, [label.text for label in entry.labels()]) == (tmp_path / "shop.png", ["Garden", "Centre"])
 
 
+def test_ppocrlabel_keeps_words_that_hold_true_and_false(spotter):
+    result = replace(spotter.read(sign("untrue falsely")), source="a.png")
+    boxes = FORMATS["ppocr"].piece(result, 0).split("\t")[1]
+    as_it_parses = ast.literal_eval(boxes.replace("false", "False").replace("true", "True"))
+    assert [box["transcription"] for box in as_it_parses] == ["untrue", "falsely"]
+    assert as_it_parses == json.loads(boxes)
+
+
+def test_a_tab_or_line_break_in_a_name_breaks_no_row(tmp_path, capsys):
+    for name in ("a\tb\nc.png", "d.png"):
+        sign("Word").save(tmp_path / name)
+    rows = [line.split("\t") for line in read(capsys, tmp_path, "--format=tsv")[1].splitlines()]
+    assert [(row[0], row[-1]) for row in rows[1:]] == [
+        (rf"{tmp_path}/a\tb\nc.png", "Word"),
+        (f"{tmp_path}/d.png", "Word"),
+    ]
+    status, output, errors = read(capsys, tmp_path, "--format=ppocr")
+    assert (status, output.count("\n"), output.split("\t")[0], errors.count("\n")) == (
+        1,
+        1,
+        f"{tmp_path.name}/d.png",
+        1,
+    )
+
+
+def test_an_over_long_name_fails_alone(tmp_path, capsys):
+    for name in ("a" * 251, "b"):
+        sign().save(tmp_path / f"{name}.png")
+    inputs = [tmp_path / f"{name}.png" for name in ("a" * 300, "a" * 251, "b")]
+    status, _, errors = read(capsys, *inputs, "--out", tmp_path / "out", "--format=jsonl")
+    assert (status, errors.count("File name too long\n")) == (1, 2)
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["b.jsonl"]
+
+
+def test_a_failed_write_leaves_no_half_file(tmp_path):
+    process = in_a_new_process(f"""
+import resource, sys
+from cfts_jax.cli.main import main
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+sys.exit(main(["read", {STREET!r}, "--format=json", "--out", {str(tmp_path)!r}]))
+""")
+    assert (process.returncode, process.stderr) == (1, f"cfts: {tmp_path}/street.json: File too large\n")
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's full device")
+def test_output_to_a_full_device_gives_one_line():
+    with Path("/dev/full").open("w") as full:
+        process = start("read", STREET, "--format=json", stdout=full)
+    assert (process.communicate()[1], process.returncode) == (
+        "cfts: cannot write the output: No space left on device\n",
+        1,
+    )
+
+
+def test_a_bucket_is_not_taken_for_a_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit):
+        main(["train", "--workdir=gs://bucket/run"])
+    assert "gs://bucket/run is no local path" in capsys.readouterr().err
+
+
+def test_partial_labels_leave_the_other_text_uncounted(tmp_path, capsys):
+    image = Image.new("RGB", (420, 200), "white")
+    wanted, _ = write(image, "KX4821", (30, 30), 40), write(image, "Dealer", (30, 120), 40)
+    for name, text in (("right", wanted.text), ("wrong", "KX9999")):
+        image.save(tmp_path / f"{name}.png")
+        (tmp_path / f"{name}.txt").write_text(rrc_line(replace(wanted, text=text)))
+    for flags, precision in (([], 0.25), (["--partial-labels"], 0.5)):
+        assert main(["eval", "--model=fast", f"--data={tmp_path}", "--json", *flags]) == 0
+        assert json.loads(capsys.readouterr().out)["word-f1"]["precision"] == precision
+
+
 def test_a_lexicon_file_as_windows_saves_it(tmp_path, capsys):
     sign().save(tmp_path / "shop.png")
-    (tmp_path / "words.txt").write_bytes("\ufeffGARDENS \r\n\r\n# a comment\r\nCentro".encode())
-    assert read(capsys, tmp_path / "shop.png", "--lexicon", tmp_path / "words.txt")[1] == "GARDENS Centro\n"
+    (tmp_path / "words.txt").write_bytes("\ufeffGARDEN \r\n\r\n# Centre\r\ncentre".encode())
+    assert read(capsys, tmp_path / "shop.png", "--lexicon", tmp_path / "words.txt")[1] == "GARDEN centre\n"
 
 
 def test_eval_prints_the_papers_table_and_writes_zips_that_score_the_same(tmp_path, capsys):

@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
+import tensorflow as tf
 from scipy.io import savemat
 
 from cfts_jax import InputError, geometry
@@ -12,7 +13,7 @@ from cfts_jax.annotation import Label
 from cfts_jax.cli.main import main
 from cfts_jax.data import builders, pipeline
 from cfts_jax.data.datasets import find_data_sets
-from cfts_jax.data.sources import pack_folders
+from cfts_jax.data.sources import Folders, pack_folders
 from cfts_jax.data.splitting import split_equally
 from cfts_jax.formats import rrc
 from tests.helpers import box, encoded, sign
@@ -90,7 +91,7 @@ def labels_in(folder):
     return find_data_sets(folder)[0].entries[0].labels()
 
 
-def test_test_parts_never_reach_a_pack(tmp_path):
+def test_test_splits_never_reach_a_pack(tmp_path):
     files = {f"Challenge1_Training_Task12_Images/img_{number}.png": None for number in (1, 5, 10)}
     files |= {
         f"Challenge1_Training_Task1_GT/gt_img_{number}.txt": f'1, 1, 90, 30, "n{number}"' for number in (1, 5, 10)
@@ -130,6 +131,9 @@ def test_synthtext_ignores_a_word_with_faulty_boxes_and_keeps_the_rest(tmp_path,
         {"a.txt": QUAD.replace(",", "\t") + "\tcafé, 12,50"},
         {"a.txt": QUAD.replace(",", ";") + ";café, 12,50"},
         {"a.txt": '10, 10, 90, 30, "café, 12,50"\r'},
+        {"a.txt": QUAD.replace(",", ", ") + ", café, 12,50 "},
+        {"a.txt": "10.0,10.0,90.0,30.0,café, 12,50"},
+        {"a.txt": '"' + QUAD.replace(",", '","') + '","café, 12,50"\n,,,,,,,,\n'},
         {"a.json": json.dumps({"shapes": [{"label": "café, 12,50", "points": [[90, 30], [10, 10]]}]})},
         {"Label.txt": "old_name/a.png\t" + json.dumps([{"transcription": "café, 12,50", "points": CORNERS}])},
     ],
@@ -137,6 +141,114 @@ def test_synthtext_ignores_a_word_with_faulty_boxes_and_keeps_the_rest(tmp_path,
 def test_every_form_of_own_labels_reads_the_same(tmp_path, files):
     (label,) = labels_in(lay_out(tmp_path, {"a.png": None, **files}))
     assert (label.text, label.polygon.tolist()) == ("café, 12,50", CORNERS)
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (" ###", "###"),
+        ('"12"" pizza"', '12" pizza'),
+        ('"12\\" pizza"', '12" pizza'),
+        ('""hello""', '"hello"'),
+        ("12,345,678 EUR", "12,345,678 EUR"),
+        ("5,345,678,901,234", "5,345,678,901,234"),
+        ("12,34,567", "12,34,567"),
+        ("100,200,300 and up", "100,200,300 and up"),
+        ('"12,20,arc"', "12,20,arc"),
+        ("2024", "2024"),
+        ("well,", "well,"),
+    ],
+)
+@pytest.mark.parametrize("beside", ["", "0,0,5,0,9,0,9,4,5,4,0,4,arc"])
+def test_a_text_is_read_as_it_was_meant(tmp_path, written, text, beside):
+    label = labels_in(lay_out(tmp_path, {"a.png": None, "a.txt": f"{QUAD},{written}\n{beside}"}))[0]
+    assert (label.text, label.polygon.tolist()) == (text, CORNERS)
+
+
+def test_cells_that_a_spreadsheet_added_to_even_the_rows_are_no_text(tmp_path):
+    rows = "".join(f"{QUAD},{text}\n" for text in ("a,", "b,c", "d,", "e,"))
+    assert [label.text for label in labels_in(lay_out(tmp_path, {"a.png": None, "a.txt": rows}))] == [
+        "a",
+        "b,c",
+        "d",
+        "e",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [(f"{QUAD},8,20,5", "put the text in quotes"), (f"{'9' * 45},{QUAD[3:]},far", "a coordinate is not a number from")],
+)
+def test_a_line_that_cannot_be_settled_is_named(tmp_path, line, cause):
+    with pytest.raises(InputError, match=f"a.txt, line 1: .*{cause}"):
+        labels_in(lay_out(tmp_path, {"a.png": None, "a.txt": line}))
+
+
+def labelme(kind):
+    return json.dumps({"shapes": [{"label": "Hi", "shape_type": kind, "points": CORNERS[::2]}]})
+
+
+LISTED = "old/a.png\t" + json.dumps([{"transcription": "Hi", "points": CORNERS}]) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "problem"),
+    [
+        ({"Label.txt": LISTED, "b.png": None}, "b.png: is not in"),
+        ({"Label.txt": LISTED * 2}, "lists old/a.png twice"),
+        ({"Label.txt": LISTED, "a.txt": f"{QUAD},Ho"}, "a.png: has labels in both"),
+        ({"a.json": labelme("rectangle"), "a.txt": f"{QUAD},Ho"}, "a.png: has labels in both"),
+        ({"a.json": labelme("circle")}, "shape 1: is a circle"),
+        ({"a.json": labelme("line")}, "shape 1: is a line"),
+        ({"a.txt": f"{QUAD},Hi", "a.jpg": None}, "could be the labels of a.jpg or of a.png"),
+        ({"a.txt": f"{QUAD},Hi", "b.txt": f"{QUAD},Hi"}, "b.txt: has no picture"),
+    ],
+)
+def test_check_finds_labels_that_are_lost_or_in_doubt(tmp_path, capsys, files, problem):
+    assert main(["check", str(lay_out(tmp_path / "set", {"a.png": None, **files})), "--draw", str(tmp_path)]) == 1
+    assert problem in capsys.readouterr().out
+
+
+def test_a_picture_that_ppocrlabel_confirmed_as_empty_has_no_text(tmp_path):
+    files = {"a.png": None, "b.png": None, "Label.txt": LISTED, "fileState.txt": "C:\\old\\b.png\t1\n"}
+    (data_set,) = find_data_sets(lay_out(tmp_path, files))
+    assert ([len(entry.labels()) for entry in data_set.entries], data_set.problems) == ([1, 0], [])
+
+
+def test_an_added_picture_moves_no_other_into_validation(tmp_path):
+    def held_out(names):
+        lay_out(tmp_path, {f"{name}.{suffix}": "" for name in names for suffix in ("png", "txt")})
+        return {entry.image.stem for entry in find_data_sets(tmp_path)[0].split("validation")}
+
+    before = held_out(range(100, 400))
+    assert 20 < len(before) < 40
+    assert held_out(["0"]) - {"0"} == before
+
+
+def test_total_texts_current_labels_come_before_its_first(tmp_path):
+    current = {"gt": cells(["x:", [[10, 90, 90, 10]], "y:", [[10, 10, 30, 30]], "Ho", "h"])}
+    (label,) = labels_in(lay_out(tmp_path, LAYOUTS[builders.TotalText] | {"Train/gt_img11.mat": current}))
+    assert (label.text, label.polygon.tolist()) == ("Ho", CORNERS)
+
+
+def test_tensorflow_splits_words_as_numpy_does():
+    bent = np.array([[0, 0], [50, 0], [50, 50], [40, 50], [40, 10], [0, 10]], np.float32)
+    placed = Label("ok", np.array(CORNERS, np.float32), HALVES.T + 1)
+    labels = [Label("é b", bent), box("###", 0, 0, 9, 9), placed, box("hotel", 0, 0, 20, 100), Label("abcde", bent[:5])]
+    for some in (labels, labels[1:4], []):
+        arrays = builders.flatten(some)
+        examples = tf.data.Dataset.from_tensors(
+            {"labels": arrays | {"texts": tf.constant(arrays["texts"].tolist(), tf.string)}}
+        )
+        (example,) = pipeline.split_words(examples).as_numpy_iterator()
+        expected = builders.flatten([split_equally(label) for label in some])
+        assert example["labels"]["character_counts"].tolist() == expected["character_counts"].tolist()
+        np.testing.assert_allclose(example["labels"]["characters"], expected["characters"], atol=1e-3)
+
+
+def test_a_damaged_picture_stops_packing_with_its_name(tmp_path, capsys):
+    assert main(["pack", f"{tmp_path}/out.pack", f"--data={lay_out(tmp_path, {'a.png': '?', 'a.txt': ''})}"]) == 1
+    assert capsys.readouterr().err.splitlines()[-1].startswith(f"cfts: {tmp_path}/a.png: damaged")
 
 
 def test_numbers_in_the_text_are_not_taken_for_corners(tmp_path):
@@ -171,7 +283,7 @@ def test_check_names_every_problem(tmp_path, labelled_folder, capsys):
     assert (tmp_path / "signs_samples.png").exists()
     faults = [f"{QUAD},", "10,10,90,30,90,10,10,30,twisted", "10,10,900,10,900,30,10,30,far", f"{QUAD},Ω"]
     lay_out(
-        folder, {"sign0.txt": "\n".join(faults), "sign1.txt": f"1;2\n{QUAD},ok\nx", "sign2.png": "", "new.png": None}
+        folder, {"sign0.txt": "\n".join(faults), "sign3.txt": f"1;2\n{QUAD},ok\nx", "sign2.png": "", "new.png": None}
     )
     assert main(["check", str(folder), "--draw", str(tmp_path)]) == 1
     report = capsys.readouterr().out
@@ -179,8 +291,8 @@ def test_check_names_every_problem(tmp_path, labelled_folder, capsys):
         "sign0.txt, line 1: has no text",
         "sign0.txt, line 2: its outline crosses itself",
         "sign0.txt, line 3: lies outside",
-        "sign1.txt, line 1: expected",
-        "sign1.txt, line 3: expected",
+        "sign3.txt, line 1: expected",
+        "sign3.txt, line 3: expected",
         "sign2.png: the file is empty",
         "new.png: has no label file",
         "will extend: Ω",
@@ -234,15 +346,17 @@ def test_msra_is_scored_on_detection_alone_and_its_zip_scores_the_same(tmp_path,
 
 def test_msra_is_packed_alone_and_teaches_no_characters(tmp_path, capsys):
     folder = lay_out(tmp_path / "data/msra", MSRA_TD500)
-    alone = pack_folders(tmp_path / "alone.pack", [folder], [], [])
-    assert [record.words for record in alone.records] == [1]
-    assert all(label.characters is None for label in alone.labels(alone.records[0].number))
+    alone = pack_folders(tmp_path / "alone.pack", Folders([folder]))
+    assert alone.words.tolist() == [1]
+    assert all(label.characters is None for label in alone.labels(0))
     lay_out(tmp_path / "data/icdar", LAYOUTS[builders.Icdar2015])
-    assert list(pack_folders(tmp_path / "mixed.pack", [folder.parent], [], []).sources) == ["icdar2015"]
+    assert [each.name for each in pack_folders(tmp_path / "mixed.pack", Folders([folder.parent])).sources] == [
+        "icdar2015"
+    ]
     assert "Leaving out msra_td500" in capsys.readouterr().err
 
 
-def test_born_digital_holds_back_a_test_part_only_without_the_official_one(tmp_path):
+def test_born_digital_holds_back_a_test_split_only_without_the_official_one(tmp_path):
     def files(part):
         return {f"Challenge1_{part}_Task12_Images/img_5.png": None, f"Challenge1_{part}_Task1_GT/gt_img_5.txt": ""}
 

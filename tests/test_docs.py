@@ -25,6 +25,8 @@ def at_toy_size(arguments):
             del arguments[arguments.index(flag) : arguments.index(flag) + 2]
     if "pelee-text" in arguments:
         return [*arguments, "--steps=20", *MICRO_PELEE_TEXT]
+    if "paper-cpu" in arguments:
+        return [*arguments, "--steps=10", *MICRO_PAPER]
     if "--init" in arguments:
         return [*arguments, "--steps=2", *(each for each in MICRO_FAST if "recipe" in each or "optimiser" in each)]
     return [*arguments, "--steps=10", *(MICRO_FAST[1:] if "--preset" in arguments else MICRO_PAPER)]

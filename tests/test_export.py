@@ -57,6 +57,12 @@ def test_a_wrong_export_fails_its_check_and_leaves_nothing(tmp_path, monkeypatch
     assert not any(tmp_path.iterdir())
 
 
+def test_a_model_that_finds_no_text_yet_is_checked_all_the_same(tmp_path, capsys):
+    Image.new("RGB", (64, 64)).save(tmp_path / "black.png")
+    assert main(["export", "fast", str(tmp_path / "out"), "--pictures", str(tmp_path / "black.png")]) == 0
+    assert "read.onnx: mean error" in capsys.readouterr().err
+
+
 def test_a_folder_gives_its_pictures_whatever_else_it_holds(tmp_path, monkeypatch, capsys):
     def note(_model, _folder, _target, pictures):
         given.extend(pictures)

@@ -3,7 +3,8 @@ import pytest
 
 from cfts_jax.models.fast.lookalikes import settled
 from cfts_jax.text.alphabet import WESTERN
-from cfts_jax.text.lexicon import Lexicon, weighted_distances
+from cfts_jax.text.edit_distance import weighted_distances
+from cfts_jax.text.lexicon import CompetitionLexicon, Lexicon
 from cfts_jax.text.reading import Reading
 from cfts_jax.text.restriction import restricted
 
@@ -41,12 +42,60 @@ def test_the_weighted_distance_follows_its_definition(seed):
 def test_the_readers_doubts_choose_between_equally_near_entries():
     doubtful = reading("bake", runners_up={0: "c"})
     assert Lexicon(["Lake", "Cake"]).match(doubtful, WESTERN).text == "Cake"
-    assert Lexicon(["Lake", "Cake"], weighted=False).match(doubtful, WESTERN).text == "Lake"
+    assert CompetitionLexicon(["Lake", "Cake"]).match(doubtful, WESTERN).text == "Cake"
+    assert CompetitionLexicon(["Lake", "Cake"], weighted=False).match(doubtful, WESTERN).text == "Lake"
 
 
 def test_case_and_outer_punctuation_do_not_count():
-    assert Lexicon(["Straße", "café"]).match(reading("(CAFÉ)"), WESTERN).text == "café"
-    assert Lexicon(["Straße", "café"]).match(reading("straße,"), WESTERN).text == "Straße"
+    assert Lexicon(["Straße", "café"]).match(reading("(CAFÉ)"), WESTERN).text == "(café)"
+    assert Lexicon(["Straße", "café"]).match(reading("straße,"), WESTERN).text == "Straße,"
+    assert CompetitionLexicon(["Straße", "café"]).match(reading("(CAFÉ)"), WESTERN).text == "café"
+    assert Lexicon(["MW", "mW"]).match(reading("mW"), WESTERN).text == "mW"
+
+
+@pytest.mark.parametrize(("text", "entry"), [("Ampicillin", "Amoxicillin"), ("illegal", "legal"), ("2025", "2024")])
+def test_a_sure_word_yields_only_to_a_competitions_lexicon(text, entry):
+    sure = reading(text, 0.95)
+    assert Lexicon([entry]).match(sure, WESTERN) is sure
+    assert CompetitionLexicon([entry]).match(sure, WESTERN).text == entry
+
+
+@pytest.mark.parametrize(
+    ("text", "entry"),
+    [
+        ("500mg", "250mg"),
+        ("2025", "2024"),
+        ("-100", "100"),
+        ("€15", "$15"),
+        ("1.50", "150"),
+        ("A123", "A1230"),
+        ("B12", "B1"),
+    ],
+)
+@pytest.mark.parametrize("score", [0.3, 0.85])
+def test_digits_and_signs_that_were_not_doubted_stay(text, entry, score):
+    matched = Lexicon([entry]).match(reading(text, score), WESTERN)
+    assert matched is None or matched.text == text
+
+
+def test_a_doubted_digit_yields():
+    assert Lexicon(["2024"]).match(reading("2025", 0.6, {3: "4"}), WESTERN).text == "2024"
+
+
+def test_a_respelled_words_score_is_the_likelihood_of_that_spelling():
+    def score(entries, **doubts):
+        return Lexicon(entries).match(reading("harbonr", 0.7, **doubts), WESTERN).score
+
+    others = [f"entry{number}" for number in range(400)]
+    doubted = {"runners_up": {5: "u"}}
+    assert score(["harbour", *others]) < score(["harbour", *others], **doubted) < 0.8
+    assert score(["harbour", "harboar"]) == pytest.approx(score(["harbour"]) / 2, rel=0.02)
+
+
+def test_a_respelled_word_has_its_own_characters():
+    matched = Lexicon(["harbour"]).match(reading("hrbonr", 0.6, {4: "u"}), WESTERN)
+    assert (matched.text, len(matched.points)) == ("harbour", 7)
+    assert matched.character_scores.tolist() == pytest.approx([1, 0, 1, 1, 1, 0.3, 1])
 
 
 @pytest.mark.parametrize("text", ["2024", "&"])

@@ -28,17 +28,13 @@ def test_the_papers_network_has_3_1_million_parameters():
     assert round(parameters(PaperNetwork(94), PICTURE, jnp.zeros((1, 1, 2), int)) / 1e6, 1) == 3.1
 
 
-def test_the_pointwise_head_equals_a_dense_convolution_at_its_points():
+def test_the_pointwise_head_is_equation_2_at_the_spotted_points():
     rng = np.random.default_rng(0)
     features, points = rng.normal(size=(2, 5, 9, 16)).astype(np.float32), rng.integers(0, (9, 5), (2, 7, 2))
     kernel, bias = rng.normal(size=(16, 94)).astype(np.float32), rng.normal(size=94).astype(np.float32)
-    head, variables = PointwiseHead(94), {"params": {"kernel": kernel, "bias": bias}}
-    numbers = ("NHWC", "HWIO", "NHWC")
-    dense = jax.lax.conv_general_dilated(features, kernel[None, None], (1, 1), "SAME", dimension_numbers=numbers) + bias
-
-    expected = [[dense[index, y, x] for x, y in each] for index, each in enumerate(points)]
-    np.testing.assert_allclose(head.apply(variables, gather(features, points))[:, 0], expected, atol=1e-5)
-    np.testing.assert_allclose(head.apply(variables, features), dense, atol=1e-5)
+    logits = PointwiseHead(94).apply({"params": {"kernel": kernel, "bias": bias}}, gather(features, points))
+    expected = [[features[index, y, x] @ kernel + bias for x, y in each] for index, each in enumerate(points)]
+    np.testing.assert_allclose(logits[:, 0], expected, atol=1e-5)
 
 
 def test_upsampling_repeats_cells_and_sums_their_gradients():

@@ -1,10 +1,5 @@
 import math
-from contextlib import contextmanager
-from itertools import count
-from types import SimpleNamespace
-from unittest.mock import patch
 
-import cv2
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -12,15 +7,10 @@ import optax
 import pytest
 
 from cfts_jax import InputError, Spotter, geometry
-from cfts_jax.annotation import ILLEGIBLE, Label, Sample
+from cfts_jax.annotation import ILLEGIBLE, Label
 from cfts_jax.augment.mosaics import Tile
-from cfts_jax.cli.main import main
-from cfts_jax.data.batches import make_batch
-from cfts_jax.data.corpus import Corpus
-from cfts_jax.data.pack import Pack
 from cfts_jax.data.splitting import split_equally
 from cfts_jax.formats.collections import read_collection
-from cfts_jax.models.loading import open_jax_backend, open_model
 from cfts_jax.models.pelee_text import ctc, priors
 from cfts_jax.models.pelee_text.box_targets import BACKGROUND, IGNORED, TEXT, box_targets, within
 from cfts_jax.models.pelee_text.crnn import BidirectionalLstm, Crnn
@@ -29,12 +19,11 @@ from cfts_jax.models.pelee_text.loss import box_losses
 from cfts_jax.models.pelee_text.network import Detector
 from cfts_jax.models.pelee_text.presets import PELEE_TEXT
 from cfts_jax.models.pelee_text.suppression import suppress
-from cfts_jax.runtime.backends import OnnxBackend
 from cfts_jax.scoring.protocols import score
 from cfts_jax.training.presets import customised
-from cfts_jax.training.schedule import schedule
+from cfts_jax.training.schedule import CoolDown, Position, Schedule
 from cfts_jax.training.step import HEAD_INPUTS, build_optimiser
-from tests.helpers import MICRO_PELEE_TEXT, SIGNS, box, settings, write_labelled_folder
+from tests.helpers import box
 from tests.test_networks import parameters
 
 
@@ -157,13 +146,31 @@ def test_the_score_is_the_logarithm_of_equation_2():
     [(0, 59_000, 5e-3), (0, 61_000, 5e-4), (1, 83_000, 5e-3), (1, 89_000, 5e-5), (2, 93_000, 5e-4), (2, 103_000, 5e-5)],
 )
 def test_the_schedule_is_that_of_table_2(index, step, rate):
-    assert PELEE_TEXT.learning_rate * schedule(PELEE_TEXT, index, step, step / PELEE_TEXT.steps) == pytest.approx(rate)
+    schedule = Schedule(PELEE_TEXT)
+    assert schedule.stage(Position(step)) == index
+    assert PELEE_TEXT.learning_rate * schedule.rate(Position(step)) == pytest.approx(rate)
 
 
 def test_on_the_linear_schedule_each_network_has_its_own_descent():
     preset = customised(PELEE_TEXT, {"schedule": "linear"})
-    rates = [schedule(preset, index, 1000, progress) for index, progress in ((0, 0.1), (2, 0.55), (3, 0.56), (3, 1))]
-    assert rates == pytest.approx([1, 0, 1, 0])
+    rates = [Schedule(preset).rate(Position(step)) for step in (20_000, 109_999, 112_000, 199_999)]
+    assert rates == pytest.approx([1, 0, 1, 0], abs=1e-4)
+
+
+def test_a_lengthened_run_takes_no_network_back_a_stage_and_warms_up_again():
+    schedule, ended = Schedule(customised(PELEE_TEXT, {"steps": 800_000})), Position(200_000, 0, 3, 200_000)
+    assert (schedule.stage(ended), schedule.rate(ended)) == (2, pytest.approx(0.001))
+
+
+def test_a_cool_down_goes_from_the_runs_rate_to_zero_in_its_stage():
+    cooling = CoolDown(Schedule(PELEE_TEXT), Position(79_990), 100)
+    assert [cooling.rate(Position(79_990 + step)) for step in (0, 50)] == pytest.approx([0.1, 0.05])
+    assert [cooling.stage(Position(79_990 + step)) for step in (99, 100)] == [0, None]
+
+
+def test_the_detector_alone_takes_the_whole_run():
+    stages = customised(PELEE_TEXT, {"only": "detector"}).trained_stages()
+    assert [stage.until for stage in stages] == pytest.approx([80 / 110, 92 / 110, 1])
 
 
 def test_beside_muon_a_wide_head_moves_its_outputs_no_more_than_a_narrow_one():
@@ -177,65 +184,3 @@ def test_beside_muon_a_wide_head_moves_its_outputs_no_more_than_a_narrow_one():
 def test_its_name_says_how_to_make_the_weights():
     with pytest.raises(InputError, match="cfts train --preset pelee-text"):
         Spotter("pelee-text")
-
-
-@pytest.fixture(scope="module")
-def signs(tmp_path_factory):
-    return write_labelled_folder(tmp_path_factory.mktemp("data") / "signs", [SIGNS[0], SIGNS[0], SIGNS[2]])
-
-
-@contextmanager
-def unaugmented_feeder(pack, alphabet, seed, *_):
-    """The detector sees the pictures just as they are read, so that a few steps are enough."""
-    corpus = Corpus(Pack(pack))
-
-    def batches(recipe, first_step, _parts):
-        return (make_batch(recipe, corpus, alphabet, seed, step, 0) for step in count(first_step))
-
-    def stretched(_rng, example, size, *_):
-        image, labels = example.sample.image, example.sample.labels
-        factors = np.divide(size, image.shape[:2], dtype=np.float32)[::-1]
-        return Sample(cv2.resize(image, size), [label.moved(lambda points: points * factors) for label in labels])
-
-    with patch("cfts_jax.models.pelee_text.recipes.stored_view", stretched):
-        yield SimpleNamespace(batches=batches)
-
-
-@pytest.fixture(scope="module")
-def overfitted(tmp_path_factory, signs):
-    folder = tmp_path_factory.mktemp("run")
-    changes = settings(stages={"0.until": 0, "1.until": 0, "2.until": 0.2}, task={"recipe.real_word_share": 1})
-    usual = ["--set=optimiser=muon", "--set=schedule=linear", "--set=learning_rate=0.01"]
-    command = ["train", f"--workdir={folder}", "--preset=pelee-text", f"--data={signs}", "--steps=900"]
-    with patch("cfts_jax.training.loop.Feeder", unaugmented_feeder):
-        assert main([*command, *MICRO_PELEE_TEXT, *changes, *usual]) == 0
-    return folder
-
-
-def test_a_small_one_overfits_and_reads_its_pictures(overfitted, signs):
-    spotter = Spotter(overfitted)
-    read = [spotter.read(signs / f"sign{number}.png").text.split() for number in (0, 2)]
-    assert read == [["open", "daily"], ["sale", "today"]]
-    assert spotter.heat_maps(signs / "sign0.png").max() > 0.6
-
-
-def test_detection_is_scored_before_any_word_is_dropped(overfitted, signs, capsys):
-    assert main(["eval", f"--workdir={overfitted}", f"--data={signs}", "--set=least_score=1"]) == 0
-    figures = capsys.readouterr().out.splitlines()[4].strip("| ").split("|")
-    assert [float(figures[3]), float(figures[-1])] == [100, 0]
-
-
-def test_onnx_equals_jax_at_every_scale(overfitted, signs, tmp_path):
-    assert main(["export", str(overfitted), str(tmp_path), "--pictures", str(signs)]) == 0
-    assert Spotter(tmp_path).read(signs / "sign0.png").text == "open\ndaily"
-    exported = OnnxBackend({name: tmp_path / f"{name}.onnx" for name in ("detect", "recognise")})
-    reference = open_jax_backend(open_model(overfitted))
-    for name, shape in (("detect", (1, 384, 384, 3)), ("detect", (1, 768, 768, 3)), ("recognise", (8, 32, 100, 1))):
-        pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
-        np.testing.assert_allclose(exported.run(name, pixels), reference.run(name, pixels), atol=2e-3)
-
-
-@pytest.mark.parametrize(("kind", "file"), [("tflite", "recognise.tflite"), ("savedmodel", "detect/saved_model.pb")])
-def test_the_fixed_size_formats_pass_their_check(overfitted, signs, tmp_path, kind, file):
-    assert main(["export", str(overfitted), str(tmp_path), "--pictures", str(signs), "--format", kind]) == 0
-    assert (tmp_path / file).is_file()

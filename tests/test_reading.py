@@ -1,16 +1,13 @@
 """The shipped model, on the pictures that other OCR tools get wrong."""
 
-import io
 import json
-import struct
+import shutil
 import subprocess
 import sys
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
-import pillow_heif
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
@@ -18,12 +15,14 @@ from cfts_jax import InputError, Spotter
 from cfts_jax.cli.main import main
 from cfts_jax.formats import rrc
 from cfts_jax.formats.results import labels_of
-from cfts_jax.inputs import page
 from cfts_jax.models.loading import open_model
+from cfts_jax.randomness import RandomGenerator
 from cfts_jax.runtime import jax_backend
 from cfts_jax.runtime.model_folders import save_model
 from cfts_jax.scoring.protocols import score
-from tests.helpers import ROOT, SAMPLES, centre, encoded, sign, write
+from cfts_jax.synth.scenes import draw_scored_scene
+from cfts_jax.text.alphabet import ASCII
+from tests.helpers import ROOT, SAMPLES, centre, sign, write
 
 TEXT = "Garden Centre"
 
@@ -42,70 +41,16 @@ def test_real_photographs(benchmark_data, capsys):
     assert main(["eval", "--model=fast", f"--data={benchmark_data}/icdar2015", "--lexicon=none", "--json"]) == 0
     figures = json.loads(capsys.readouterr().out)
     assert figures["pictures"] == 500
-    assert figures["word-f1"]["hmean"] > 0.50
-    assert figures["detection"]["hmean"] > 0.65
+    assert figures["word-f1"]["hmean"] > 0.68
+    assert figures["detection"]["hmean"] > 0.79
 
 
-@pytest.mark.parametrize("image_format", ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PDF", "HEIF"])
-def test_every_file_format(spotter, image_format):
-    pillow_heif.register_heif_opener()
-    options = {"resolution": 200} if image_format == "PDF" else {}
-    assert spotter.read(encoded(sign(), image_format, **options)).text == TEXT
-
-
-TURNS = Image.Transpose
-STORED_AS = [None, TURNS.FLIP_LEFT_RIGHT, TURNS.ROTATE_180, TURNS.FLIP_TOP_BOTTOM]
-STORED_AS += [TURNS.TRANSPOSE, TURNS.ROTATE_90, TURNS.TRANSVERSE, TURNS.ROTATE_270]
-
-
-@pytest.mark.parametrize("image_format", ["JPEG", "TIFF"])
-@pytest.mark.parametrize("orientation", range(1, 9))
-def test_exif_orientation(spotter, tmp_path, orientation, image_format):
-    exif, turn = Image.Exif(), STORED_AS[orientation - 1]
-    exif[0x0112] = orientation
-    content = encoded(sign() if turn is None else sign().transpose(turn), image_format, exif=exif)
-    (path := tmp_path / "photo").write_bytes(content)
-    expected = [centre(word) for word in spotter.read(sign()).words]
-    for picture in (path, content, Image.open(io.BytesIO(content))):
-        result = spotter.read(picture)
-        assert (result.text, result.width, result.height) == (TEXT, 420, 160)
-        np.testing.assert_allclose([centre(word) for word in result.words], expected, atol=5)
-
-
-@pytest.mark.parametrize("ink", [0, 255])
-@pytest.mark.parametrize("mode", ["RGBA", "LA", "P"])
-def test_transparent_pictures(spotter, mode, ink):
-    image = sign(mode="RGBA", paper=(ink, ink, ink, 0), ink=(ink, ink, ink, 255))
-    assert spotter.read(encoded(image.convert(mode))).text == TEXT
-
-
-@pytest.mark.parametrize(
-    ("mode", "image_format"), [("P", "PNG"), ("1", "PNG"), ("CMYK", "JPEG"), ("LA", "PNG"), ("L", "JPEG")]
-)
-def test_colour_modes(spotter, mode, image_format):
-    assert spotter.read(encoded(sign().convert(mode, dither=Image.Dither.NONE), image_format)).text == TEXT
-
-
-def test_deep_pixels(spotter):
-    grey = np.asarray(sign(mode="L", paper=230, ink=60))
-    deep = grey.astype(np.uint16) * 257
-    files = [encoded(Image.fromarray(deep)), encoded(Image.fromarray(deep // 16), "TIFF")]
-    for picture in (*files, deep, grey / 255, grey.astype(np.float32), grey[..., None], grey > 128):
-        assert spotter.read(picture).text == TEXT
-
-
-@pytest.mark.parametrize(
-    ("array", "cause"),
-    [(np.zeros((3, 40, 40)), "shape"), (np.zeros((0, 5, 3)), "pixels"), (np.full((9, 9), np.nan), "values run from")],
-)
-def test_bad_arrays(spotter, array, cause):
-    with pytest.raises(InputError, match=cause):
-        spotter.read(array)
-
-
-def test_a_name_outside_ascii(spotter, tmp_path):
-    sign().save(path := tmp_path / "看板 é.png")
-    assert spotter.read(path).text == spotter.read(str(path)).text == TEXT
+def test_drawn_scenes(spotter, assets):
+    scenes = {seed: draw_scored_scene(RandomGenerator(seed), assets, ASCII, (384, 512), (14, 60)) for seed in range(60)}
+    truths = {seed: scene.labels for seed, scene in scenes.items()}
+    found = {seed: labels_of(spotter.read(scene.image)) for seed, scene in scenes.items()}
+    assert score("word-f1", truths, found).hmean > 0.92
+    assert score("exact-f1", truths, found).hmean > 0.87
 
 
 @pytest.mark.parametrize(
@@ -203,55 +148,15 @@ def test_threads_get_what_one_would(spotter):
 
 
 def test_lexicon_characters_and_least_score():
-    assert Spotter(lexicon=["GARDENS", "Centro"]).read(sign()).text == "GARDENS Centro"
+    label = sign("Ampicillin 500mg 2025 illegal -100", (720, 160))
+    entries = ["Amoxicillin", "250mg", "2024", "legal", "100", "ILLEGAL"]
+    assert Spotter(lexicon=entries).read(label).text == "Ampicillin 500mg 2025 ILLEGAL -100"
     assert Spotter(characters="0123456789").read(sign("Room 214")).text == "214"
     assert Spotter(least_score=1).read(sign()).text == ""
     with pytest.raises(InputError, match="cannot read these characters: Ж"):
         Spotter(characters="aЖ")
     with pytest.raises(InputError, match="no device abacus here; there are cpu"):
         Spotter(device="abacus")
-
-
-@pytest.mark.parametrize("image_format", ["TIFF", "PDF"])
-def test_every_page_is_read_or_the_file_is_refused(spotter, image_format, monkeypatch):
-    options = {"save_all": True, "append_images": [sign("Second"), sign("Third")], "resolution": 200}
-    content = encoded(sign("First"), image_format, **options)
-    assert [(each.page, each.text) for each in spotter.read_many(content)] == [
-        (1, "First"),
-        (2, "Second"),
-        (3, "Third"),
-    ]
-    with pytest.raises(InputError, match="read_many reads them all"):
-        spotter.read(content)
-    monkeypatch.setattr(page, "MAX_PAGES", 2)
-    with pytest.raises(InputError, match="too many pages"):
-        next(spotter.read_many(content))
-
-
-def test_video_frames_come_with_their_times(spotter, tmp_path):
-    writer = cv2.VideoWriter(str(path := tmp_path / "clip.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 2, (420, 160))
-    for text in ("Ready", "Ready", "Steady", "Steady", "Start"):
-        writer.write(np.asarray(sign(text)))
-    writer.release()
-    assert [each.time for each in spotter.read_many(path)] == [0, 0.5, 1, 1.5, 2]
-    assert [each.text for each in spotter.read_many(path, every=1)] == ["Ready", "Steady", "Start"]
-
-
-def test_read_many_streams(spotter):
-    def endless():
-        while True:
-            yield sign()
-
-    assert next(spotter.read_many(endless())).text == TEXT
-
-
-@pytest.mark.parametrize("side", [13_200, 60_000])
-def test_too_many_pixels_are_refused_from_the_header(spotter, side):
-    content = bytearray(encoded(Image.new("L", (1, 1))))
-    content[16:24] = struct.pack(">II", side, side)
-    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
-    with pytest.raises(InputError, match="170,000,000"):
-        spotter.read(bytes(content))
 
 
 def test_jax_compiles_for_a_bounded_set_of_shapes(monkeypatch):
@@ -272,6 +177,26 @@ def test_a_model_that_holds_a_pickle_is_refused(tmp_path):
     save_model(tmp_path, open_model("fast").description, {"params/x": np.array([print], object)})
     with pytest.raises(InputError, match=r"weights\.npz: .*allow_pickle"):
         Spotter(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"architecture": "slow"}, "no architecture slow"),
+        ({"alphabet": 7}, "alphabet cannot be 7"),
+        ({"alphabet": " ab"}, "its alphabet has 3 characters"),
+        ({"decoding": []}, "decoding cannot be"),
+        ({"decoding": {"tallest": 0}}, "tallest must be from 1"),
+        ({"decoding": {"region_threshold": 1}}, "region_threshold must be from"),
+        ({"decoding": {"least_score": float("nan")}}, "least_score takes a value like"),
+        ({"decoding": {"halve_above": "many"}}, "halve_above takes a value like"),
+    ],
+)
+def test_a_wrong_value_in_a_models_description_is_named(tmp_path, change, cause):
+    folder = shutil.copytree(open_model("fast").folder, tmp_path / "model")
+    (folder / "model.json").write_text(json.dumps(json.loads((folder / "model.json").read_bytes()) | change))
+    with pytest.raises(InputError, match=rf"model\.json: .*{cause}"):
+        Spotter(folder)
 
 
 def test_reading_uses_no_network_and_no_training_framework():

@@ -1,10 +1,13 @@
 import json
 import zipfile
+from itertools import product
 
 import pytest
 
+from cfts_jax import InputError
 from cfts_jax.cli.main import main
 from cfts_jax.evaluation.errors import outcomes
+from cfts_jax.formats.collections import read_collection, write_submission
 from cfts_jax.scoring.protocols import PROTOCOLS
 from tests.helpers import box
 
@@ -116,3 +119,27 @@ def test_score_joins_a_zip_with_json_lines_and_refuses_strays(tmp_path, capsys):
     results.write_text(json.dumps(record | {"image": "img_3.jpg"}))
     assert main(arguments) == 1
     assert "the truth lacks: 3" in capsys.readouterr().err
+
+
+def test_exact_f1_counts_case_signs_and_short_words():
+    truths = [box("It\u2019s a Sale!", 0, 0, 90, 10), box("###", 0, 20, 90, 30), box("東京", 0, 40, 20, 50)]
+    found = [
+        box("It's a sale!", 0, 0, 90, 10),
+        box("blur", 0, 20, 40, 30),
+        box("東", 0, 40, 10, 50),
+        box("x", 0, 90, 9, 99),
+    ]
+    tally = PROTOCOLS["exact-f1"](truths, found)
+    assert (tally.recalled, tally.truths, tally.detections) == (3, 5, 5)
+
+
+def test_no_flipped_bit_in_a_zip_of_results_gives_a_traceback_or_other_words(tmp_path):
+    write_submission(path := tmp_path / "results.zip", {"1": [box("word", 0, 0, 50, 20)] * 3}, "quad", with_text=True)
+    content, refused = path.read_bytes(), 0
+    for place, bit in product(range(len(content)), range(8)):
+        path.write_bytes(content[:place] + bytes([content[place] ^ 1 << bit]) + content[place + 1 :])
+        try:
+            assert [label.text for label in read_collection(path)["1"]] == ["word"] * 3
+        except InputError:
+            refused += 1
+    assert refused > 400

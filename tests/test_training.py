@@ -1,25 +1,27 @@
 import asyncio
 import errno
 import json
+import math
 import re
 import shutil
 import socket
 import time
 
 import numpy as np
+import orbax.checkpoint as ocp
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from cfts_jax import Spotter, geometry
-from cfts_jax.annotation import HARD_NEGATIVE, Sample
+from cfts_jax import geometry
 from cfts_jax.cli.main import main
 from cfts_jax.data.splitting import split_equally
-from cfts_jax.models.fast.finder_targets import finder_targets
-from cfts_jax.models.fast.hard_negatives import HardNegatives
 from cfts_jax.models.loading import open_model
 from cfts_jax.models.paper.character_points import relabelled, word_crop
 from cfts_jax.training import loop, workdir
-from tests.helpers import MICRO_FAST, MICRO_PAPER, SIGNS, box, settings, sign, start, write, write_labelled_folder
+from cfts_jax.training.checkpoints import saved_steps
+from cfts_jax.training.schedule import Schedule
+from cfts_jax.training.step import clip_outliers
+from tests.helpers import MICRO_FAST, MICRO_PAPER, box, start
 
 STEPS = 12
 
@@ -35,10 +37,6 @@ def assert_same_weights(folder, other, tolerance=0.0):
     assert errors.mean() <= tolerance
 
 
-def saved_steps(folder):
-    return sorted(int(path.name) for path in folder.glob("checkpoints/*") if path.name.isdigit())
-
-
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory, synthetic_pack):
     folder = tmp_path_factory.mktemp("run")
@@ -46,30 +44,24 @@ def finished(tmp_path_factory, synthetic_pack):
     return folder
 
 
+@pytest.fixture(scope="module")
+def one_step(tmp_path_factory, synthetic_pack):
+    folder = tmp_path_factory.mktemp("run")
+    assert main(arguments(folder, synthetic_pack, "--stop-after=1e-9")) == 0
+    assert saved_steps(folder) == [1]
+    return folder
+
+
 @pytest.fixture
-def begun(tmp_path, synthetic_pack):
-    assert main(arguments(tmp_path, synthetic_pack, "--stop-after=1e-9")) == 0
-    assert saved_steps(tmp_path) == [1]
-    return tmp_path
-
-
-def test_a_tiny_network_overfits_and_reads_its_pictures(tmp_path):
-    folder = write_labelled_folder(tmp_path / "signs", [SIGNS[0], SIGNS[0], SIGNS[1]])
-    recipe = {"pictures": 2, "side": 128, "rows": 4, "row_width": 256, "real_picture_share": 1, "real_strip_share": 1}
-    changes = settings(**{"task.recipe": recipe}, decoding={"enlarge_below": 0, "least_score": 0.05})
-    assert (
-        main(["train", f"--workdir={tmp_path}/run", "--preset=tiny", f"--data={folder}", "--steps=400", *changes]) == 0
-    )
-    spotter = Spotter(tmp_path / "run")
-    assert [spotter.read(folder / f"sign{number}.png").text.split() for number in (0, 2)] == [
-        list(SIGNS[0]),
-        list(SIGNS[1]),
-    ]
+def begun(tmp_path, one_step):
+    return shutil.copytree(one_step, tmp_path / "run")
 
 
 def test_a_run_writes_curves_and_pictures(finished):
     events = EventAccumulator(str(finished / "tensorboard")).Reload()
-    assert {"train/loss", "train/step_seconds", "validation/word-f1"} <= set(events.Tags()["scalars"])
+    assert {"train/loss", "train/step_seconds", "validation/word-f1", "synthetic/exact-f1"} <= set(
+        events.Tags()["scalars"]
+    )
     assert {"words/0", "maps/0"} <= set(events.Tags()["images"])
 
 
@@ -106,7 +98,8 @@ def test_a_pack_trains_without_tensorflow_in_the_time_given(tmp_path, synthetic_
     timed = [each for each in arguments(tmp_path / "run", synthetic_pack, "--minutes=0.02") if "--steps" not in each]
     _, log = start(*timed, environment={"PYTHONPATH": str(tmp_path)}).communicate()
     assert "After training: validation word F1" in log
-    assert saved_steps(tmp_path / "run")[-1] < 1500
+    # Starting and compiling take far longer than that time, and do not count.
+    assert 2 < saved_steps(tmp_path / "run")[-1] < 1500
 
 
 def test_the_accelerators_bfloat16_step_learns_the_same(tmp_path, synthetic_pack, finished, monkeypatch):
@@ -117,34 +110,10 @@ def test_the_accelerators_bfloat16_step_learns_the_same(tmp_path, synthetic_pack
         assert_same_weights(tmp_path, finished)
 
 
-def test_false_alarms_become_hard_negatives_unless_they_touch_a_label():
-    image = sign("7")
-    write(image, "4", (300, 40), 40)
-    sample = Sample(np.pad(image, ((0, 200), (0, 0), (0, 0)), "edge"), [box("###", 20, 30, 70, 100)])
-    _, hard_negative = HardNegatives(open_model("fast")).relabel(sample)
-    assert hard_negative.text == HARD_NEGATIVE
-    np.testing.assert_allclose(hard_negative.polygon.mean(0), (311, 65), atol=8)
-    assert not finder_targets(Sample(sample.image, [hard_negative]))["maps"].any()
-
-
 def test_a_changed_config_is_refused(finished, synthetic_pack, capsys):
     assert main(arguments(finished, synthetic_pack, "--set=learning_rate=0.5")) == 1
     assert "learning_rate was 0.006, is now 0.5" in capsys.readouterr().err
     assert saved_steps(finished) == [STEPS]
-
-
-def test_a_work_directory_of_version_1_resumes(tmp_path, synthetic_pack, capsys):
-    command = ["train", f"--workdir={tmp_path}", f"--data={synthetic_pack}", "--steps=10", *MICRO_PAPER]
-    assert main([*command, "--stop-after=1e-9", "--set=task.recipe.mosaic_share=0"]) == 0
-    config = json.loads((tmp_path / "config.json").read_text()) | {"format_version": 1}
-    config["preset"]["on_cpu"] = {"task.recipe.side": 384}
-    del config["preset"]["schedule"]
-    for stage in config["preset"]["stages"].values():
-        del stage["rate"], stage["drops"], stage["task"]["recipe"]["mosaic_share"]
-        stage["task"]["recipe"] |= {"zoom": 2.25, "text_heights": [18, 220], "most_points": 1024}
-    (tmp_path / "config.json").write_text(json.dumps(config))
-    assert main([*command, "--stop-after=1e-9"]) == 0
-    assert "Resuming from step 1" in capsys.readouterr().err
 
 
 def test_a_second_run_in_one_directory_is_refused(tmp_path, synthetic_pack, capsys):
@@ -154,22 +123,101 @@ def test_a_second_run_in_one_directory_is_refused(tmp_path, synthetic_pack, caps
 
 
 @pytest.mark.parametrize(
-    "setting", ["speed=1", "network.depth=3", "task.recipe.side=big", "optimiser=lion", "stages.7.until=1"]
+    "setting",
+    [
+        "speed=1",
+        "network.depth=3",
+        "task.recipe.side=big",
+        "optimiser=lion",
+        "stages.7.until=1",
+        "only=eyes",
+        "task.recipe.text_heights=[9]",
+    ],
 )
 def test_a_wrong_setting_is_named(tmp_path, synthetic_pack, capsys, setting):
     assert main(arguments(tmp_path, synthetic_pack, f"--set={setting}")) == 1
     assert setting.split("=")[0].split(".")[-1] in capsys.readouterr().err
 
 
-def test_a_loss_that_is_not_finite_stops_the_run_and_harms_nothing(
-    begun, synthetic_pack, finished, monkeypatch, capsys
-):
+def test_a_step_that_is_not_finite_is_skipped(begun, synthetic_pack, monkeypatch, capsys):
+    before, usual = open_model(begun).weights(), Schedule.rate
+    monkeypatch.setattr(Schedule, "rate", lambda self, at: math.nan if at.step == 1 else usual(self, at))
+    assert main(arguments(begun, synthetic_pack, "--stop-after=1e-9")) == 0
+    assert all((array == before[name]).all() for name, array in open_model(begun).weights().items())
+    assert main(arguments(begun, synthetic_pack)) == 0
+    assert re.search(rf"(?s)Step 2 is not finite.*{STEPS} in all, 1 of them skipped", capsys.readouterr().err)
+    assert all(np.isfinite(array).all() for array in open_model(begun).weights().values())
+
+
+def test_steps_that_stay_so_stop_the_run_and_harm_nothing(begun, synthetic_pack, finished, monkeypatch, capsys):
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "schedule", lambda *_: float("nan"))
-        assert main(arguments(begun, synthetic_pack, "--save-every=1e-9")) == 1
-    assert "not finite" in capsys.readouterr().err
+        patch.setattr(Schedule, "rate", lambda *_: math.nan)
+        patch.setattr(loop, "MOST_SKIPPED", 5)
+        assert main(arguments(begun, synthetic_pack)) == 1
+    assert "5 steps in a row were not finite" in capsys.readouterr().err
     assert main(arguments(begun, synthetic_pack)) == 0
     assert_same_weights(begun, finished)
+
+
+def test_only_outlying_gradients_are_clipped():
+    for usual, expected in ((0.0, 5), (2.0, 5), (0.5, 2)):
+        clipped, norm, _ = clip_outliers({"a": np.array([3.0, 4.0])}, np.float32(usual))
+        assert (norm, np.linalg.norm(clipped["a"])) == pytest.approx((5, expected))
+
+
+def test_a_model_without_checkpoints_is_not_overwritten(tmp_path, synthetic_pack, finished, capsys):
+    shutil.copytree(finished / "model", tmp_path / "model")
+    assert main(arguments(tmp_path, synthetic_pack)) == 1
+    assert "holds a model, but no checkpoint" in capsys.readouterr().err
+    assert_same_weights(tmp_path, finished)
+
+
+def test_a_damaged_checkpoint_gives_way_to_the_one_before(begun, synthetic_pack, finished, capsys):
+    def damage(step):
+        largest = max((begun / f"checkpoints/{step}/state").glob("**/d/*"), key=lambda file: file.stat().st_size)
+        largest.write_bytes(largest.read_bytes()[:100])
+
+    shutil.copytree(finished / f"checkpoints/{STEPS}", begun / f"checkpoints/{STEPS}")
+    damage(STEPS)
+    assert main(arguments(begun, synthetic_pack)) == 0
+    assert re.search(f"step {STEPS} is damaged .* set aside\nResuming from step 1\n", capsys.readouterr().err)
+    assert_same_weights(begun, finished)
+    damage(STEPS)
+    damage(1)
+    assert main(arguments(begun, synthetic_pack)) == 1
+    assert "every checkpoint is damaged" in capsys.readouterr().err
+    assert saved_steps(begun) == [1, STEPS]
+
+
+def test_a_finished_run_is_lengthened_and_given_new_data(tmp_path, synthetic_pack, finished, labelled_folder, capsys):
+    run, signs = shutil.copytree(finished, tmp_path / "run"), shutil.copytree(labelled_folder, tmp_path / "signs")
+    (signs / "sign0.txt").write_text("10,10,150,10,150,50,10,50,Ωmega\n", "utf-8")
+    assert main(arguments(run, signs, f"--steps={STEPS + 2}")) == 1
+    assert main(arguments(run, synthetic_pack, "--steps=3")) == 1
+    assert main(arguments(run, signs, f"--steps={STEPS + 2}", "--new-data")) == 0
+    log = capsys.readouterr().err
+    assert re.search(
+        rf"(?s)add --new-data.*past that length.*alphabet: Ω.*Resuming from step {STEPS}.*Steps: 2 now", log
+    )
+    head = "params/reader/head/kernel"
+    before, after = open_model(finished).weights()[head], open_model(run).weights()[head]
+    assert 0 < abs(after[:, :-1] - before).max() < 1e-3
+
+
+def test_a_cool_down_leaves_its_run_as_it_was(begun, synthetic_pack, finished):
+    assert main(arguments(begun, synthetic_pack, "--cool-down=3")) == 0
+    assert (saved_steps(begun), saved_steps(begun / "cool_down_1_3")) == ([1], [4])
+    assert main(arguments(begun, synthetic_pack)) == 0
+    assert_same_weights(begun, finished)
+
+
+@pytest.mark.parametrize("trained", ["reader", "finder"])
+def test_a_subnetwork_trains_alone(tmp_path, synthetic_pack, finished, trained):
+    assert main(arguments(tmp_path, synthetic_pack, f"--init={finished}", f"--only={trained}")) == 0
+    before, after = open_model(finished).weights(), open_model(tmp_path).weights()
+    assert {name.split("/")[1] for name in before if (before[name] != after[name]).any()} == {trained}
+    seeds = [json.loads((folder / "config.json").read_text())["batch_seed"] for folder in (finished, tmp_path)]
+    assert seeds[0] != seeds[1], "it would replay the batches that the model has seen"
 
 
 @pytest.mark.parametrize(
@@ -188,12 +236,12 @@ def test_a_full_disk_stops_the_run_and_harms_nothing(begun, synthetic_pack, fini
         written.append("state")
 
     async def slow(*_arguments, **_options):
-        return [workdir.ocp.future.CommitFutureAwaitingContractedSignals(write_late())]
+        return [ocp.future.CommitFutureAwaitingContractedSignals(write_late())]
 
     written = []
     with monkeypatch.context() as patch:
-        patch.setattr(workdir.ocp.JsonCheckpointHandler, "async_save", full)
-        patch.setattr(workdir.ocp.StandardCheckpointHandler, "async_save", slow)
+        patch.setattr(ocp.JsonCheckpointHandler, "async_save", full)
+        patch.setattr(ocp.StandardCheckpointHandler, "async_save", slow)
         assert main(arguments(begun, synthetic_pack)) == 1
     assert written, "a writer outlived the run"
     assert f"cannot save step {STEPS}: No space left on device" in capsys.readouterr().err

@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,13 @@ def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
         return value
 
     return positive_number
+
+
+def local_path(text: str) -> Path:
+    """A path would make "gs://bucket" the local folder "gs:/bucket"."""
+    if re.match(r"[a-z][a-z\d+]+://", text, re.IGNORECASE):
+        raise argparse.ArgumentTypeError(f"{text} is no local path; mount the bucket, as with gcsfuse, and give that")
+    return Path(text)
 
 
 def setting(text: str) -> tuple[str, Any]:
@@ -31,9 +39,14 @@ def add_settings(parser: argparse.ArgumentParser, meaning: str) -> None:
 
 
 def add_folders(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
-    parser.add_argument(name, type=Path, nargs="+", action="extend", default=[], metavar="PATH", help=meaning)
+    parser.add_argument(name, type=local_path, nargs="+", action="extend", default=[], metavar="PATH", help=meaning)
 
 
 def add_assets(parser: argparse.ArgumentParser) -> None:
     add_folders(parser, "--fonts", "folders of more fonts for synthetic text")
     add_folders(parser, "--backgrounds", "folders of photographs to draw synthetic text on")
+
+
+def add_partial_labels(parser: argparse.ArgumentParser) -> None:
+    meaning = "your own folders label only some of their text, so the rest is neither taught nor counted"
+    parser.add_argument("--partial-labels", action="store_true", help=meaning)

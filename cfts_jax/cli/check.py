@@ -3,13 +3,14 @@
 import argparse
 from pathlib import Path
 
+from cfts_jax.cli.arguments import local_path
 from cfts_jax.text.alphabet import WESTERN
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=local_path)
     parser.add_argument(
-        "--draw", type=Path, default=Path(), metavar="DIR", help="where the sheet of samples goes (default: here)"
+        "--draw", type=local_path, default=Path(), metavar="DIR", help="where the sheet of samples goes (default: here)"
     )
 
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cfts_jax.cli.arguments import add_settings
+from cfts_jax.cli.arguments import add_partial_labels, add_settings, local_path
 from cfts_jax.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,10 +17,12 @@ WORST_CASES = 72
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     scored = parser.add_mutually_exclusive_group(required=True)
-    scored.add_argument("--workdir", dest="model", type=Path, help="a run's work directory")
+    scored.add_argument("--workdir", dest="model", type=local_path, help="a run's work directory")
     scored.add_argument("--model", help="a shipped model's name or a model folder")
-    scored.add_argument("--results", type=Path, help="another engine's results: RRC files or JSON lines")
-    parser.add_argument("--data", type=Path, nargs="+", required=True, help="data set folders, or a folder of them")
+    scored.add_argument("--results", type=local_path, help="another engine's results: RRC files or JSON lines")
+    parser.add_argument(
+        "--data", type=local_path, nargs="+", required=True, help="data set folders, or a folder of them"
+    )
     parser.add_argument(
         "--split", "--part", choices=("test", "validation", "all"), help="(default: test; of your own folder, all)"
     )
@@ -30,8 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plain-distance", action="store_true", help="match lexicons by unweighted edit distance")
     parser.add_argument("--crops", action="store_true", help="each picture is one word's crop: score reading alone")
     parser.add_argument("--errors", action="store_true", help="sort the errors by cause, height, length and angle")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="write the result zips here, and the worst errors")
+    parser.add_argument(
+        "--out", type=local_path, metavar="DIR", help="write the result zips here, and the worst errors"
+    )
     parser.add_argument("--json", action="store_true", help="print a line of fractions for each set")
+    add_partial_labels(parser)
     add_settings(parser, "change one of the model's decoding settings")
 
 
@@ -40,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     from cfts_jax.evaluation.evaluator import Evaluator
     from cfts_jax.models.loading import open_model
 
-    data_sets = [found for folder in options.data for found in find_data_sets(folder)]
+    data_sets = [found for folder in options.data for found in find_data_sets(folder, options.partial_labels)]
     architecture = open_model(options.model).description.architecture if options.model else ""
     evaluators = [
         Evaluator(each, options.split or ("all" if each.source.own else "test"), architecture) for each in data_sets
@@ -105,7 +110,7 @@ def _report_errors(options: argparse.Namespace, evaluator: "Evaluator", results:
     from cfts_jax.files import write_new
     from cfts_jax.inputs.images import encode_image, load_image
 
-    found = outcomes(evaluator.detection_truths, results.words[NO_LEXICON])
+    found = outcomes(evaluator.detection_truths, evaluator.counted(results.words[NO_LEXICON]))
     print(breakdown(found) + "\n", file=sys.stderr if options.json else sys.stdout)
     source, tiles = evaluator.data_set.source, []
     errors = [outcome for outcome in found if outcome.cause != "right"]

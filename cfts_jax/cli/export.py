@@ -4,14 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
-from cfts_jax.cli.arguments import add_folders, positive
+from cfts_jax.cli.arguments import add_folders, local_path, positive
 from cfts_jax.errors import InputError
 from cfts_jax.inputs.images import images_in, load_image
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", help="a shipped model's name, a model folder or a work directory")
-    parser.add_argument("out", type=Path, help="the model folder to write")
+    parser.add_argument("out", type=local_path, help="the model folder to write")
     parser.add_argument("--format", choices=("onnx", "tflite", "savedmodel"), default="onnx")
     parser.add_argument("--precision", choices=("int8", "float"), help="(default: int8 for `fast` as ONNX, else float)")
     add_folders(parser, "--pictures", "pictures or folders to calibrate and check on (default: drawn scenes)")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cfts_jax.arrays import Rgb
-from cfts_jax.cli.arguments import add_settings, positive
+from cfts_jax.cli.arguments import add_settings, local_path, positive
 from cfts_jax.cli.messages import say
 from cfts_jax.errors import InputError
 from cfts_jax.files import write_new
@@ -35,10 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder, or - for standard input")
     parser.add_argument("--model", default="fast", help="a shipped model's name, a model folder or a work directory")
     parser.add_argument("--format", choices=FORMATS, default="text")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="write a file for each picture here, and print nothing")
-    parser.add_argument("--draw", type=Path, metavar="DIR", help="write each picture with its words here")
-    parser.add_argument("--heatmaps", type=Path, metavar="DIR", help="write what the network saw here")
-    parser.add_argument("--lexicon", type=Path, metavar="FILE", help="the words to expect, one on each line")
+    parser.add_argument(
+        "--out", type=local_path, metavar="DIR", help="write a file for each picture here, and print nothing"
+    )
+    parser.add_argument("--draw", type=local_path, metavar="DIR", help="write each picture with its words here")
+    parser.add_argument("--heatmaps", type=local_path, metavar="DIR", help="write what the network saw here")
+    parser.add_argument("--lexicon", type=local_path, metavar="FILE", help="the words to expect, one on each line")
     parser.add_argument("--characters", help="the only characters to report, such as 0123456789")
     parser.add_argument("--least-score", type=float, metavar="SCORE", help="drop words that score less, from 0 to 1")
     parser.add_argument("--every", type=positive(float), default=0.0, metavar="SECONDS", help="skip video frames")

@@ -15,15 +15,19 @@ import tensorflow_datasets as tfds
 from cfts_jax.annotation import Label
 from cfts_jax.data.datasets import open_data_set
 from cfts_jax.data.entries import DataSet, Entry
+from cfts_jax.data.splitting import prepared_for_splitting
 from cfts_jax.errors import InputError, blame
 
 
 def flatten(labels: list[Label]) -> dict[str, np.ndarray]:
     """Labels as arrays: the corners and characters of all words end to end, with their counts."""
+    prepared = [prepared_for_splitting(label) for label in labels]
+    labels = [label for label, _ in prepared]
     placed = [np.zeros((0, 4, 2)) if label.characters is None else label.characters for label in labels]
     return {
         "texts": np.array([label.text.encode() for label in labels], object),
         "foreign": np.array([label.foreign for label in labels], bool),
+        "to_split": np.array([to_split for _, to_split in prepared], bool),
         "corner_counts": np.array([len(label.polygon) for label in labels], np.int32),
         "corners": np.concatenate([np.zeros((0, 2)), *(label.polygon for label in labels)], dtype=np.float32),
         "character_counts": np.array([len(quads) for quads in placed], np.int32),
@@ -43,7 +47,7 @@ def unflatten(arrays: dict[str, np.ndarray]) -> list[Label]:
 class LabelledFolder(tfds.core.GeneratorBasedBuilder):
     """Pictures with the outlines and text of their words."""
 
-    VERSION = tfds.core.Version("1.0.0")
+    VERSION = tfds.core.Version("2.0.0")
 
     def __init__(self, source: str | Path | DataSet, **options: Any) -> None:
         data_set = source if isinstance(source, DataSet) else open_data_set(Path(source))

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +11,13 @@ import numpy as np
 from cfts_jax import geometry
 from cfts_jax.annotation import HARD_NEGATIVE, ILLEGIBLE, Label, Sample, Source
 from cfts_jax.arrays import Rails
-from cfts_jax.data.pack import Pack, Record, decode_labels
+from cfts_jax.data.pack import Pack, decode_labels
+from cfts_jax.errors import blame
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.text.linking import link_words
+
+EMPTY_PICTURE, WORDS_POWER = 0.2, 0.8  # it counts as so many words; a picture's weight is this power of them
+WORTH_CACHING = 8  # times as many samples as the cache holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,35 +66,38 @@ def neighbours(words: dict[int, Rails]) -> dict[int, int]:
 class SamplePool:
     """Samples to draw from: each set by its weight, and in a set, pictures with more words more often."""
 
-    def __init__(self, pack: Pack, records: list[Record], load: Callable[[int], Example]) -> None:
-        weights = [max(record.words, 0.2) ** 0.8 for record in records]
-        totals = dict.fromkeys(pack.sources, 0.0)
-        for record, weight in zip(records, weights, strict=True):
-            totals[record.source] += weight / pack.sources[record.source].weight
-        self._weights = list(accumulate(w / totals[record.source] for record, w in zip(records, weights, strict=True)))
-        self._records, self._load = records, load
+    def __init__(self, pack: Pack, sources: list[Source], load: Callable[[int], Example], cached_samples: int) -> None:
+        by_source = [pack.numbers(source, "train") for source in sources]
+        weights = [np.maximum(pack.words[numbers], EMPTY_PICTURE) ** WORDS_POWER for numbers in by_source]
+        shares = [source.weight * each / each.sum() for source, each in zip(sources, weights, strict=True)]
+        self._numbers = np.concatenate([np.zeros(0, int), *by_source])
+        self._weights = np.concatenate([[], *shares]).cumsum()
+        # In a far larger pool a cache would only fill memory.
+        self._load = lru_cache(cached_samples)(load) if len(self) <= WORTH_CACHING * cached_samples else load
 
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self._numbers)
 
     def pick(self, rng: RandomGenerator) -> Example:
-        return self._load(self._records[rng.weighted(self._weights)].number)
+        return self._load(int(self._numbers[rng.weighted(self._weights)]))
 
 
 class Corpus:
     """`self_labels` is a file of labels that take the place of the pack's."""
 
     def __init__(self, pack: Pack, cached_samples: int = 256, self_labels: Path | None = None) -> None:
-        replacements = json.loads(self_labels.read_bytes()) if self_labels else {}
+        with blame(self_labels, ValueError):
+            replacements = json.loads(self_labels.read_bytes()) if self_labels else {}
 
-        @lru_cache(cached_samples)
         def load(number: int) -> Example:
-            sample = pack.sample(number)
-            if str(number) in replacements:
-                sample = Sample(sample.image, decode_labels(replacements[str(number)]))
-            return Example(sample, pack.sources[pack.records[number].source])
+            sample, source = pack.sample(number), pack.source_of(number)
+            labels = decode_labels(replacements[str(number)]) if str(number) in replacements else sample.labels
+            if not source.complete:
+                # Targets give a word precedence over an ignored region, so only the words are taught.
+                height, width = sample.image.shape[:2]
+                labels = [*labels, Label(ILLEGIBLE, geometry.box_polygon(0, 0, width, height))]
+            return Example(Sample(sample.image, labels), source)
 
-        training = [record for record in pack.records if record.split == "train"]
-        self.real = SamplePool(pack, [each for each in training if not pack.sources[each.source].synthetic], load)
-        self.synthetic = SamplePool(pack, [each for each in training if pack.sources[each.source].synthetic], load)
+        self.real = SamplePool(pack, [each for each in pack.sources if not each.synthetic], load, cached_samples)
+        self.synthetic = SamplePool(pack, [each for each in pack.sources if each.synthetic], load, cached_samples // 4)
         self.assets = pack.assets()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -131,8 +132,15 @@ def open_data_set(folder: Path) -> DataSet | None:
     return open_labelled_folder(folder)
 
 
-def find_data_sets(folder: Path) -> list[DataSet]:
-    """The set in this folder, or those in the folders under it."""
+def find_data_sets(folder: Path, partial_labels: bool = False) -> list[DataSet]:
+    """The set in this folder, or those in the folders under it. The user's own may have `partial_labels`."""
+    return [
+        replace(each, source=replace(each.source, complete=not (partial_labels and each.source.own)))
+        for each in _data_sets_in(folder)
+    ]
+
+
+def _data_sets_in(folder: Path) -> list[DataSet]:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
     if found := open_data_set(folder):

@@ -7,6 +7,8 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Self
@@ -17,25 +19,41 @@ import numpy as np
 from cfts_jax.data.batches import Batch, Recipe, make_batch
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.data.pack import Pack
+from cfts_jax.errors import InputError
+from cfts_jax.machine import usable_memory
 
 SAMPLE_BYTES = 2_000_000  # of a usual decoded picture
-_corpus: Corpus
+CACHE_SHARE = 0.4  # of the memory, for all the workers
 
 
 class Feeder:
     def __init__(self, pack: Path, alphabet: str, seed: int, workers: int, self_labels: Path | None = None) -> None:
         self._alphabet, self._seed, self._workers = alphabet, seed, workers
-        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        cached_samples = int(0.5 * memory / workers / SAMPLE_BYTES)
+        cached_samples = int(CACHE_SHARE * usable_memory() / workers / SAMPLE_BYTES)
         # Spawned, because a process with JAX's threads cannot fork safely.
         context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(workers, context, _start_worker, (pack, cached_samples, self_labels))
+        self._pool = ProcessPoolExecutor(workers, context, _start_worker)
+        self._corpus = (pack, cached_samples, self_labels)
 
     def batches(self, recipe: Recipe, first_step: int, parts: range) -> Iterator[Batch]:
         """The given parts of every step's batch from `first_step` on, joined."""
+        try:
+            yield from self._batches(recipe, first_step, parts)
+        except BrokenProcessPool:
+            raise InputError(
+                "a process that makes batches was killed, perhaps for lack of memory; "
+                "the same command goes on from the last save, and --workers sets how many there are"
+            ) from None
+
+    def _batches(self, recipe: Recipe, first_step: int, parts: range) -> Iterator[Batch]:
         pending: deque[list[Future[Batch]]] = deque()
         for step in count(first_step):
-            pending.append([self._pool.submit(_work, recipe, self._alphabet, self._seed, step, part) for part in parts])
+            pending.append(
+                [
+                    self._pool.submit(_work, self._corpus, recipe, self._alphabet, self._seed, step, part)
+                    for part in parts
+                ]
+            )
             if len(pending) > 2 + 2 * self._workers / len(parts):
                 made = [future.result() for future in pending.popleft()]
                 yield {name: np.concatenate([part[name] for part in made]) for name in made[0]}
@@ -47,12 +65,16 @@ class Feeder:
         self._pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(pack: Path, cached_samples: int, self_labels: Path | None) -> None:
-    global _corpus
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     cv2.setNumThreads(1)
-    _corpus = Corpus(Pack(pack), cached_samples, self_labels)
+
+
+@cache
+def _open_corpus(pack: Path, cached_samples: int, self_labels: Path | None) -> Corpus:
+    """With the first batch, so that a damaged pack is reported as that batch's error."""
+    return Corpus(Pack(pack), cached_samples, self_labels)
 
 
 def _exit_with_parent() -> None:
@@ -62,5 +84,7 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
-def _work(recipe: Recipe, alphabet: str, seed: int, step: int, part: int) -> Batch:
-    return make_batch(recipe, _corpus, alphabet, seed, step, part)
+def _work(
+    corpus: tuple[Path, int, Path | None], recipe: Recipe, alphabet: str, seed: int, step: int, part: int
+) -> Batch:
+    return make_batch(recipe, _open_corpus(*corpus), alphabet, seed, step, part)

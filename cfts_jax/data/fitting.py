@@ -11,7 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from cfts_jax.annotation import Sample
-from cfts_jax.data.pack import EncodedSample, Pack, Record, encode_labels, write_pack
+from cfts_jax.data.pack import ROW, EncodedSample, Pack, encode_labels, write_pack
 from cfts_jax.data.shrinking import crop_to_text, shrink
 from cfts_jax.errors import InputError
 from cfts_jax.inputs.images import encode_image
@@ -20,7 +20,6 @@ from cfts_jax.resizing import rescaled
 from cfts_jax.synth.assets import Assets
 
 ASSETS_SHARE, VALIDATION_SHARE = 0.2, 0.04
-ENTRY_BYTES = 260  # a sample's two zip headers, and its place in the index
 FONT_BYTES, BACKGROUND_BYTES, WORD_BYTES = 19_000, 7_000, 6
 
 
@@ -50,19 +49,19 @@ def fit_pack(source: Pack, path: Path, most_bytes: int) -> Pack:
         room = most_bytes - draft.stat().st_size - 2000
     finally:
         draft.unlink(missing_ok=True)
-    if room < (ENTRY_BYTES if source.records else 0):
+    if room < (ROW.itemsize if len(source) else 0):
         raise InputError(f"{path}: {most_bytes:,} bytes is too small for a pack")
-    records = random.Random(0).sample(source.records, len(source.records))
-    held_out = [record for record in records if record.split != "train"]
+    numbers = random.Random(0).sample(range(len(source)), len(source))
+    held_out = [number for number in numbers if source.split_of(number) != "train"]
     validation = list(_within(source, held_out, Fidelity(np.inf, 1280, np.inf, 70), room * VALIDATION_SHARE))
     room -= sum(map(_size, validation))
-    training = [record for record in records if record.split == "train"]
+    training = [number for number in numbers if source.split_of(number) == "train"]
     for fidelity in FIDELITIES:
-        trial = [_size(_encode(source, record, fidelity)) for record in training[:60]]
+        trial = [_size(_encode(source, number, fidelity)) for number in training[:60]]
         if sum(trial) * len(training) <= room * len(trial):
             break
     # Receipts and pages cost many times what a sign does, so they are the first to go.
-    training.sort(key=lambda record: record.words > 30)
+    training.sort(key=lambda number: source.words[number] > 30)
     write_pack(path, [*validation, *_within(source, training, fidelity, room)], assets, quality=50)
     return Pack(path)
 
@@ -78,13 +77,13 @@ def _thinned(assets: Assets, room: float) -> Assets:
     return replace(assets, fonts=fonts, backgrounds=backgrounds, words=words)
 
 
-def _within(source: Pack, records: list[Record], fidelity: Fidelity, room: float) -> Iterator[EncodedSample]:
+def _within(source: Pack, numbers: list[int], fidelity: Fidelity, room: float) -> Iterator[EncodedSample]:
     with (
         ThreadPoolExecutor(usable_cores()) as pool,
         tqdm(total=int(room), unit="B", unit_scale=True, leave=False, disable=None) as bar,
     ):
-        for start in range(0, len(records), 32):
-            for sample in pool.map(lambda record: _encode(source, record, fidelity), records[start : start + 32]):
+        for start in range(0, len(numbers), 32):
+            for sample in pool.map(lambda number: _encode(source, number, fidelity), numbers[start : start + 32]):
                 size = _size(sample)
                 if (room := room - size) < 0:
                     return
@@ -92,12 +91,12 @@ def _within(source: Pack, records: list[Record], fidelity: Fidelity, room: float
                 yield sample
 
 
-def _encode(source: Pack, record: Record, fidelity: Fidelity) -> EncodedSample:
-    sample: Sample = shrink(source.sample(record.number), fidelity.text_height, fidelity.least_side, 2048)
+def _encode(source: Pack, number: int, fidelity: Fidelity) -> EncodedSample:
+    sample: Sample = shrink(source.sample(number), fidelity.text_height, fidelity.least_side, 2048)
     sample = crop_to_text(sample, fidelity.surroundings)
     image = encode_image(sample.image, "WEBP", quality=fidelity.quality, method=3)
-    return EncodedSample(source.sources[record.source], record.split, image, sample.labels)
+    return EncodedSample(source.source_of(number), source.split_of(number), image, sample.labels)
 
 
 def _size(sample: EncodedSample) -> int:
-    return len(sample.image) + len(zlib.compress(encode_labels(sample.labels).encode())) + ENTRY_BYTES
+    return len(sample.image) + len(zlib.compress(encode_labels(sample.labels).encode())) + ROW.itemsize

@@ -1,12 +1,15 @@
-"""Packs: split and labelled samples, with the assets for synthesis, in one zip file.
+"""Packs: split and labelled samples, with the assets for synthesis, in one file.
 
-docs/architecture.md describes the members.
+docs/architecture.md describes the format.
 """
 
 import hashlib
 import json
+import os
 import zipfile
+import zlib
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,14 +17,21 @@ from typing import Any
 import numpy as np
 
 from cfts_jax.annotation import UNTRANSCRIBED, Label, Sample, Source
-from cfts_jax.errors import InputError, blame
+from cfts_jax.errors import ZIP_ERRORS, InputError, blame
 from cfts_jax.files import replacing
 from cfts_jax.inputs.images import encode_image, load_image
 from cfts_jax.synth.assets import Assets
 from cfts_jax.synth.fonts import Font, Glyph
 
-FORMAT_VERSION = 1
-_DAMAGE = (zipfile.BadZipFile, KeyError, ValueError, EOFError)
+FORMAT_VERSION = 2
+SPLITS = ("train", "validation")
+# A sample's row of the index. Its words are those whose characters are placed, or that are only to be found.
+ROW = np.dtype(
+    [
+        *(("offset", "<u8"), ("image_bytes", "<u4"), ("label_bytes", "<u4"), ("crc", "<u4")),
+        *(("source", "<u2"), ("split", "u1"), ("words", "<u4")),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -30,16 +40,6 @@ class EncodedSample:
     split: str
     image: bytes
     labels: list[Label]
-
-
-@dataclass(frozen=True)
-class Record:
-    """A pack's index entry for one sample."""
-
-    number: int
-    source: str
-    split: str
-    words: int  # those whose characters are placed, or that are only to be found
 
 
 def encode_labels(labels: list[Label]) -> str:
@@ -62,51 +62,102 @@ def decode_labels(text: str | bytes) -> list[Label]:
 
 def write_pack(path: Path, samples: Iterable[EncodedSample], assets: Assets, quality: int = 90) -> None:
     """`quality` is that of the background photographs."""
-    sources, records = {}, []
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, sample in enumerate(samples):
-            archive.writestr(f"images/{number}", sample.image, zipfile.ZIP_STORED)
-            archive.writestr(f"labels/{number}", encode_labels(sample.labels))
-            sources[sample.source.name] = asdict(sample.source)
+    sources: dict[Source, int] = {}
+    index = bytearray()
+    with replacing(path) as draft, draft.open("wb") as file:
+        for sample in samples:
+            labels = zlib.compress(encode_labels(sample.labels).encode())
             words = sum(label.characters is not None or label.text == UNTRANSCRIBED for label in sample.labels)
-            records.append([sample.source.name, sample.split, words])
-        for number, font in enumerate(assets.fonts):
-            archive.writestr(f"fonts/{number}", encode_image(font.sheet, "WEBP", lossless=True, method=1))
-        for number, background in enumerate(assets.backgrounds):
-            archive.writestr(f"backgrounds/{number}", encode_image(background, "WEBP", quality=quality, method=1))
-        fonts = [
-            [font.name, font.likeness, {character: astuple(glyph) for character, glyph in font.glyphs.items()}]
-            for font in assets.fonts
-        ]
-        contents = {"fonts": fonts, "words": list(assets.words), "backgrounds": len(assets.backgrounds)}
-        archive.writestr("materials.json", json.dumps(contents))
-        index = {"format_version": FORMAT_VERSION, "sources": list(sources.values()), "samples": records}
-        archive.writestr("pack.json", json.dumps(index))
+            place = (file.tell(), len(sample.image), len(labels), zlib.crc32(sample.image + labels))
+            kind = (sources.setdefault(sample.source, len(sources)), SPLITS.index(sample.split), words)
+            index += np.array(place + kind, ROW).tobytes()
+            file.writelines((sample.image, labels))
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("index", index)
+            _write_assets(archive, assets, quality)
+            header = {"format_version": FORMAT_VERSION, "sources": [asdict(source) for source in sources]}
+            archive.writestr("pack.json", json.dumps(header))
+
+
+def _write_assets(archive: zipfile.ZipFile, assets: Assets, quality: int) -> None:
+    for number, font in enumerate(assets.fonts):
+        archive.writestr(f"fonts/{number}", encode_image(font.sheet, "WEBP", lossless=True, method=1))
+    for number, background in enumerate(assets.backgrounds):
+        archive.writestr(f"backgrounds/{number}", encode_image(background, "WEBP", quality=quality, method=1))
+    fonts = [
+        [font.name, font.likeness, {character: astuple(glyph) for character, glyph in font.glyphs.items()}]
+        for font in assets.fonts
+    ]
+    contents = {"fonts": fonts, "words": list(assets.words), "backgrounds": len(assets.backgrounds)}
+    archive.writestr("materials.json", json.dumps(contents))
 
 
 class Pack:
+    """Samples are known by their numbers, and nothing is held for each but its row of the index."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        with blame(f"{path}: cannot be read as a pack", *_DAMAGE):
+        with blame(f"{path}: cannot be read as a pack", *ZIP_ERRORS):
             self._archive = zipfile.ZipFile(path)
-            index = json.loads(self._archive.read("pack.json"))
-            if index["format_version"] != FORMAT_VERSION:
-                raise InputError(f"{path}: pack format {index['format_version']} needs a newer cfts-jax")
-        self.sources = {source["name"]: Source(**source) for source in index["sources"]}
-        self.records = [Record(number, *row) for number, row in enumerate(index["samples"])]
+            header = json.loads(self._archive.read("pack.json"))
+            if (version := header["format_version"]) not in (1, FORMAT_VERSION):
+                raise InputError(f"{path}: pack format {version} needs a newer cfts-jax")
+            self.sources = [Source(**source) for source in header["sources"]]
+            self._has_members = version == 1  # two in the zip for each sample
+            self._index = self._listed(header) if self._has_members else np.frombuffer(self._archive.read("index"), ROW)
+        self.words = self._index["words"]
+
+    def _listed(self, header: dict[str, Any]) -> np.ndarray:
+        names = [source.name for source in self.sources]
+        rows = [(0, 0, 0, 0, names.index(name), SPLITS.index(split), words) for name, split, words in header["samples"]]
+        return np.array(rows, ROW)
+
+    def __len__(self) -> int:
+        return len(self._index)
+
+    def numbers(self, source: Source, split: str) -> np.ndarray:
+        index = self._index
+        return np.flatnonzero((index["source"] == self.sources.index(source)) & (index["split"] == SPLITS.index(split)))
+
+    def source_of(self, number: int) -> Source:
+        return self.sources[self._index["source"][number]]
+
+    def split_of(self, number: int) -> str:
+        return SPLITS[self._index["split"][number]]
+
+    def labels(self, number: int) -> list[Label]:
+        row = self._index[number]
+        with self._blamed():
+            if self._has_members:
+                return decode_labels(self._read(f"labels/{number}"))
+            return decode_labels(
+                zlib.decompress(self._bytes_at(row["offset"] + row["image_bytes"], row["label_bytes"]))
+            )
+
+    def sample(self, number: int) -> Sample:
+        if self._has_members:
+            return Sample(self._image(f"images/{number}"), self.labels(number))
+        row = self._index[number]
+        with self._blamed():
+            content = self._bytes_at(row["offset"], row["image_bytes"] + row["label_bytes"])
+            if zlib.crc32(content) != row["crc"]:
+                raise ValueError(f"sample {number} has changed")
+        image = load_image(content[: row["image_bytes"]], as_displayed=False, name=f"{self.path}, sample {number}")
+        return Sample(image, self.labels(number))
+
+    def _bytes_at(self, offset: np.integer, count: np.integer) -> bytes:
+        assert self._archive.fp is not None
+        return os.pread(self._archive.fp.fileno(), int(count), int(offset))
+
+    def _blamed(self) -> AbstractContextManager[None]:
+        return blame(f"{self.path}: damaged pack", *ZIP_ERRORS)
 
     def _read(self, member: str) -> bytes:
-        with blame(f"{self.path}: damaged pack", *_DAMAGE):
+        with self._blamed():
             return self._archive.read(member)
 
     def _image(self, member: str) -> np.ndarray:
         return load_image(self._read(member), as_displayed=False, name=f"{self.path}, {member}")
-
-    def labels(self, number: int) -> list[Label]:
-        return decode_labels(self._read(f"labels/{number}"))
-
-    def sample(self, number: int) -> Sample:
-        return Sample(self._image(f"images/{number}"), self.labels(number))
 
     def fingerprint(self) -> str:
         return hashlib.sha256(str([member.CRC for member in self._archive.infolist()]).encode()).hexdigest()[:16]

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,33 +11,61 @@ import numpy as np
 import tensorflow as tf
 from tqdm import tqdm
 
-from cfts_jax.annotation import Sample
+from cfts_jax.annotation import Sample, Source
 from cfts_jax.data import builders
 from cfts_jax.data.batches import Recipe, make_batch
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.data.entries import DataSet
 from cfts_jax.data.pack import EncodedSample, Pack
 from cfts_jax.data.shrinking import shrink
-from cfts_jax.data.splitting import split_equally
+from cfts_jax.errors import InputError
 from cfts_jax.inputs.images import encode_image, load_image
 
-_LABEL_FIELDS = list(builders.flatten([]))
+IN_PARALLEL = {"num_parallel_calls": tf.data.AUTOTUNE, "deterministic": True}
+# Pixels beyond what any crop uses only cost memory.
+SHRINKING = {"text_height": 48, "least_side": 1280, "most_side": 2048}
+
+Example = dict[str, Any]
 
 
 def split_words(examples: Any) -> Any:
     """Fills in each word's characters by equal splitting, where the data set does not place them."""
+    return examples.map(_with_characters, **IN_PARALLEL)
 
-    def split(*arrays: np.ndarray) -> list[np.ndarray]:
-        labels = builders.unflatten(dict(zip(_LABEL_FIELDS, arrays, strict=True)))
-        return list(builders.flatten([split_equally(label) for label in labels]).values())
 
-    def with_characters(example: dict[str, Any]) -> dict[str, Any]:
-        before = [example["labels"][name] for name in _LABEL_FIELDS]
-        after = tf.numpy_function(split, before, [array.dtype for array in before], stateful=False)
-        shaped = [tf.ensure_shape(new, old.shape) for new, old in zip(after, before, strict=True)]
-        return example | {"labels": dict(zip(_LABEL_FIELDS, shaped, strict=True))}
+def _with_characters(example: Example) -> Example:
+    labels = example["labels"]
+    to_split, words = labels["to_split"], tf.range(tf.size(labels["texts"]))
+    lengths = tf.where(to_split, tf.strings.length(labels["texts"], unit="UTF8_CHAR"), 0)
+    polygons = tf.RaggedTensor.from_row_lengths(labels["corners"], labels["corner_counts"], validate=False)
 
-    return examples.map(with_characters).prefetch(4)
+    # Each new character, as its word and its place in that word.
+    owners = tf.repeat(words, lengths)
+    places = tf.range(tf.size(owners)) - tf.gather(tf.cumsum(lengths, exclusive=True), owners)
+    shares = (
+        tf.cast(tf.stack([places, places + 1], 1), tf.float32)
+        / tf.cast(tf.gather(lengths, owners), tf.float32)[:, None]
+    )
+    tops, bottoms = _rungs_at(polygons, owners, shares)
+    quads = tf.concat([tops, bottoms[:, ::-1]], 1)
+
+    order = tf.argsort(tf.concat([tf.repeat(words, labels["character_counts"]), owners], 0), stable=True)
+    characters = tf.gather(tf.concat([labels["characters"], quads], 0), order)
+    placed = {"characters": characters, "character_counts": labels["character_counts"] + lengths}
+    return example | {"labels": labels | placed | {"to_split": tf.zeros_like(to_split)}}
+
+
+def _rungs_at(polygons: Any, owners: Any, shares: Any) -> tuple[Any, Any]:
+    """`geometry.rungs_at` in TensorFlow's operations, for those shares of the way along each owner's centre line."""
+    first, count = tf.gather(polygons.row_starts(), owners)[:, None], tf.gather(polygons.row_lengths(), owners)[:, None]
+    # Rails are padded to one length by repeating their last rung.
+    rungs = tf.minimum(tf.range(tf.maximum(tf.reduce_max(count) // 2, 2)), count // 2 - 1)
+    top, bottom = tf.gather(polygons.values, first + rungs), tf.gather(polygons.values, first + count - 1 - rungs)
+    steps = tf.norm((top + bottom)[:, 1:] - (top + bottom)[:, :-1], axis=2) / 2
+    distances = shares * tf.reduce_sum(steps, 1, keepdims=True)
+    starts = tf.cumsum(steps, 1, exclusive=True)
+    covered = tf.clip_by_value(tf.math.divide_no_nan(distances[..., None] - starts[:, None], steps[:, None]), 0, 1)
+    return tuple(rail[:, :1] + covered @ (rail[:, 1:] - rail[:, :-1]) for rail in (top, bottom))
 
 
 def split_samples(data_sets: Sequence[DataSet], scratch: Path) -> Iterator[EncodedSample]:
@@ -48,20 +77,36 @@ def split_samples(data_sets: Sequence[DataSet], scratch: Path) -> Iterator[Encod
         with tempfile.TemporaryDirectory(prefix=".tfds-", dir=scratch) as data_dir:
             builder = builders.prepared(replace(data_set, entries=entries), Path(data_dir))
             for split, info in builder.info.splits.items():
-                examples = split_words(builder.as_dataset(split=split)).as_numpy_iterator()
+                examples = split_words(builder.as_dataset(split=split))
+                examples = examples.map(partial(_fit_for_a_pack, data_set.source, split), **IN_PARALLEL)
                 title = f"{data_set.source.name}, {split}"
-                for example in tqdm(examples, title, info.num_examples, leave=False, disable=None):
-                    yield _encoded(data_set, split, example)
+                stream = examples.prefetch(tf.data.AUTOTUNE).as_numpy_iterator()
+                for example in tqdm(stream, title, info.num_examples, leave=False, disable=None):
+                    if example["problem"]:
+                        raise InputError(example["problem"].decode())
+                    labels = builders.unflatten(example["labels"])
+                    yield EncodedSample(data_set.source, split, example["image"], labels)
 
 
-def _encoded(data_set: DataSet, split: str, example: dict[str, Any]) -> EncodedSample:
-    image = load_image(example["image"], data_set.source.own, example["file"].decode())
-    sample = Sample(image, builders.unflatten(example["labels"]))
-    # Pixels beyond what any crop uses only cost memory. Validation sees pictures as they came.
-    smaller = shrink(sample, text_height=48, least_side=1280, most_side=2048) if split == "train" else sample
-    as_stored = smaller is sample and not data_set.source.own
-    content = example["image"] if as_stored else encode_image(smaller.image, "JPEG", quality=95, subsampling=0)
-    return EncodedSample(data_set.source, split, content, smaller.labels)
+def _fit_for_a_pack(source: Source, split: str, example: Example) -> Example:
+    """Decodes, shrinks and encodes in our own code, which takes more formats than TensorFlow, in parallel."""
+    labels, names = example["labels"], list(example["labels"])
+
+    def fit(content: bytes, file: bytes, *arrays: np.ndarray) -> tuple[bytes, np.ndarray, bytes]:
+        try:
+            image = load_image(content, source.own, file.decode())
+        except InputError as error:
+            return b"", np.ones(2, np.float32), str(error).encode()  # TensorFlow would bury it in a traceback
+        sample = Sample(image, builders.unflatten(dict(zip(names, arrays, strict=True))))
+        smaller = shrink(sample, **SHRINKING) if split == "train" else sample  # validation sees pictures as they came
+        if smaller is not sample or source.own:
+            content = encode_image(smaller.image, "JPEG", quality=95, subsampling=0)
+        return content, np.divide(smaller.image.shape[1::-1], image.shape[1::-1]).astype(np.float32), b""
+
+    arguments = [example["image"], example["file"], *labels.values()]
+    image, factors, problem = tf.numpy_function(fit, arguments, [tf.string, tf.float32, tf.string])
+    scaled = {name: labels[name] * factors for name in ("corners", "characters")}
+    return {"image": image, "labels": labels | scaled, "problem": problem}
 
 
 def training_batches(pack: Path, recipe: Recipe, alphabet: str, seed: int = 0) -> Any:
@@ -77,4 +122,4 @@ def training_batches(pack: Path, recipe: Recipe, alphabet: str, seed: int = 0) -
         )
         return {name: tf.ensure_shape(array, first[name].shape) for name, array in zip(first, arrays, strict=True)}
 
-    return tf.data.Dataset.counter().map(batch).prefetch(2)
+    return tf.data.Dataset.counter().map(batch, **IN_PARALLEL).prefetch(tf.data.AUTOTUNE)

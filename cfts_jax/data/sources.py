@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cfts_jax.data.datasets import find_data_sets
@@ -15,17 +15,31 @@ from cfts_jax.tensorflow_setup import keep_tensorflow_on_the_cpu
 from cfts_jax.text.alphabet import WESTERN
 
 
-def given_pack(data: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequence[Path]) -> Pack | None:
-    if not any(path.is_file() for path in data):
+@dataclass(frozen=True)
+class Folders:
+    """What `cfts train` and `cfts pack` are given."""
+
+    data: Sequence[Path] = ()
+    fonts: Sequence[Path] = ()
+    backgrounds: Sequence[Path] = ()
+    partial_labels: bool = False
+
+
+def given_pack(folders: Folders) -> Pack | None:
+    if not any(path.is_file() for path in folders.data):
         return None
-    if len(data) > 1 or fonts or backgrounds:
+    if folders != Folders(folders.data[:1], folders.fonts[:0], folders.backgrounds[:0]):
         raise InputError("a pack holds all the data of a run: give it alone, or make one from all the folders")
-    return Pack(data[0])
+    return Pack(folders.data[0])
 
 
-def pack_folders(path: Path, folders: Sequence[Path], fonts: Sequence[Path], backgrounds: Sequence[Path]) -> Pack:
+def pack_folders(path: Path, given: Folders) -> Pack:
     """Also takes fonts and backgrounds from folders of those names beside the data sets."""
-    data_sets = _with_distinct_names(_compatible([found for folder in folders for found in find_data_sets(folder)]))
+    folders, fonts, backgrounds = given.data, given.fonts, given.backgrounds
+    found = [each for folder in folders for each in find_data_sets(folder, given.partial_labels)]
+    data_sets = _with_distinct_names(_compatible(found))
+    for problem in (problem for each in data_sets for problem in each.problems[:1]):
+        print(f"{problem}; `cfts check` lists all such files", file=sys.stderr)
     fonts = [*fonts, *(folder / "fonts" for folder in folders if (folder / "fonts").is_dir())]
     backgrounds = [*backgrounds, *(folder / "backgrounds" for folder in folders if (folder / "backgrounds").is_dir())]
     print("Gathering fonts and backgrounds" + (", and reading the data" if data_sets else ""), file=sys.stderr)
@@ -72,12 +86,10 @@ def _with_distinct_names(data_sets: list[DataSet]) -> list[DataSet]:
 
 def describe(pack: Pack) -> str:
     lines = []
-    for name in pack.sources:
-        training = [record.words for record in pack.records if (record.source, record.split) == (name, "train")]
-        held_out = sum((record.source, record.split) == (name, "validation") for record in pack.records)
-        lines.append(
-            f"  {name}: {len(training):,} pictures with {sum(training):,} labels, and {held_out} for validation"
-        )
+    for source in pack.sources:
+        words, held_out = pack.words[pack.numbers(source, "train")], len(pack.numbers(source, "validation"))
+        labels = f"{words.sum():,} labels" + ("" if source.complete else " of some of their text")
+        lines.append(f"  {source.name}: {len(words):,} pictures with {labels}, and {held_out} for validation")
     contents = pack.contents()
     fonts, words, backgrounds = len(contents["fonts"]), len(contents["words"]), contents["backgrounds"]
     lines.append(f"  synthetic text: {fonts:,} fonts, {words:,} words, {backgrounds:,} background photographs")

@@ -14,21 +14,29 @@ SLIMMER = 1.6
 
 def split_equally(label: Label) -> Label:
     """Puts the polygon in rail order and, where the reading direction is known, places its characters."""
+    label, to_split = prepared_for_splitting(label)
+    if not to_split:
+        return label
+    rails = geometry.rails_of(label.polygon)
+    cuts = np.linspace(0, geometry.distances_along(rails)[-1], len(label.text) + 1)
+    return replace(label, characters=geometry.quads_of(geometry.rungs_at(rails, cuts)))
+
+
+def prepared_for_splitting(label: Label) -> tuple[Label, bool]:
+    """The label with its polygon in rail order, and whether its characters can and need be placed."""
     text = " ".join(label.text.split())
     if text in ("", ILLEGIBLE) or len(label.polygon) < 4 or abs(geometry.signed_area(label.polygon)) < 4:
-        return replace(label, text=ILLEGIBLE, characters=None)
+        return replace(label, text=ILLEGIBLE, characters=None), False
     if label.characters is not None or text == UNTRANSCRIBED:
-        return label
+        return label, False
     polygon = _with_even_corners(label.polygon)
     if geometry.signed_area(polygon) < 0:
         polygon = np.roll(polygon[::-1], 1, 0)
     starts = [np.roll(polygon, -start, 0) for start in range(len(polygon) // 2)]
     heights = [geometry.height_of(geometry.rails_of(start)) for start in starts]
     if len(text) > 2 and heights[0] > SLIMMER * min(heights):
-        return replace(label, text=text, polygon=starts[int(np.argmin(heights))])
-    rails = geometry.rails_of(polygon)
-    cuts = np.linspace(0, geometry.distances_along(rails)[-1], len(text) + 1)
-    return replace(label, text=text, polygon=polygon, characters=geometry.quads_of(geometry.rungs_at(rails, cuts)))
+        return replace(label, text=text, polygon=starts[int(np.argmin(heights))]), False
+    return replace(label, text=text, polygon=polygon), True
 
 
 def _with_even_corners(polygon: Points) -> Points:

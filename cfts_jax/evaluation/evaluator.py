@@ -20,7 +20,7 @@ from cfts_jax.inputs.images import load_image
 from cfts_jax.models import registry
 from cfts_jax.models.architecture import Published
 from cfts_jax.scoring.protocols import Labelled, score
-from cfts_jax.scoring.tally import Tally
+from cfts_jax.scoring.tally import Tally, on_labels
 from cfts_jax.spotter import Spotter
 from cfts_jax.text.lexicon import CompetitionLexicon
 from cfts_jax.text.reading import Reading
@@ -112,6 +112,9 @@ class Evaluator:
         return Path(name)
 
     def scores(self, results: Results) -> dict[str, Tally]:
+        results = Results(
+            self.counted(results.boxes), {name: self.counted(each) for name, each in results.words.items()}
+        )
         protocol = self.published.detection_protocol or (self.challenge.detection_protocol if self.challenge else "iou")
         scores = {"detection": score(protocol, self.detection_truths, self._as_submitted(results.boxes))}
         if not self.transcribed:
@@ -122,6 +125,11 @@ class Evaluator:
             for protocol in ("word-spotting", "end-to-end"):
                 scores[f"{protocol}/{lexicon}"] = score(protocol, self.reading_truths, submitted)
         return scores
+
+    def counted(self, found: Labelled) -> Labelled:
+        if self.data_set.source.complete:
+            return found
+        return {key: on_labels(truths, found.get(key, [])) for key, truths in self.detection_truths.items()}
 
     def _as_submitted(self, found: Labelled) -> Labelled:
         """Through the competition's file format and back, so that the scores are those of the zips."""

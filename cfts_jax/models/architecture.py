@@ -72,6 +72,7 @@ class Published:
 @dataclass(frozen=True)
 class Architecture:
     networks: tuple[str, ...]  # the Flax module's methods that the engine runs
+    other_outputs: int  # the channels that the last of them gives beside one for each class
     decoding: Decoding
     # These two import JAX when they are called, which reading does without.
     network: Callable[[int], "nn.Module"]  # takes the number of classes

@@ -52,10 +52,14 @@ def build_network(architecture: str, config: Mapping[str, object], alphabet: str
 
 def open_backend(model: Model, threads: int | None = None, device: str | None = None) -> Backend:
     """ONNX Runtime for an exported model; JAX for one that has only Flax weights, or for its devices."""
-    networks = registry.architecture(model.description.architecture).networks
-    files = {network: model.folder / f"{network}.onnx" for network in networks}
+    architecture = registry.architecture(model.description.architecture)
+    files = {network: model.folder / f"{network}.onnx" for network in architecture.networks}
     if device not in JAX_DEVICES and any(file.exists() for file in files.values()):
-        return OnnxBackend(files, threads, device or "cpu")
+        backend = OnnxBackend(files, threads, device or "cpu")
+        classes = backend.output_channels(architecture.networks[-1]) - architecture.other_outputs
+        if classes != (listed := len(model.description.alphabet)):
+            raise InputError(f"{model.folder / DESCRIPTION_FILE}: its alphabet has {listed} characters, not {classes}")
+        return backend
     return open_jax_backend(model, None if device == "jax" else device)
 
 

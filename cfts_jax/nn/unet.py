@@ -15,7 +15,7 @@ def _repeat(x: Features, **_attributes: object) -> Features:
 @jax.custom_jvp
 def upsample(x: Features) -> Features:
     """Doubles height and width. The composite exports as one resize operator with no size baked in."""
-    size = 2 * np.array(x.shape[1:3], np.int32)
+    size = 2 * np.array(x.shape[1:3], np.int64)  # before TensorFlow 2.22, the converter crashes on 32 bits
     return jax.lax.composite(_repeat, "tfl.resize_nearest_neighbor")(x, size=size, is_nchw_op=False)
 
 

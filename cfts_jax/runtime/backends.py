@@ -60,6 +60,9 @@ class OnnxBackend:
         with blame(f"{self._files[network]}: cannot be run", Exception):
             return self._sessions[network].run(None, {"pixels" if inputs.dtype == np.uint8 else "input": inputs})[0]
 
+    def output_channels(self, network: str) -> int:
+        return self._sessions[network].get_outputs()[0].shape[-1]
+
     def abandon_sessions(self) -> None:
         """In a forked child their threads are gone, and freeing a session would wait for them for ever."""
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._sessions))

@@ -7,10 +7,13 @@ from typing import cast
 import flax.linen as nn
 import jax
 import numpy as np
+from flax.errors import FlaxError
 
 from cfts_jax.errors import blame
 from cfts_jax.nn.layers import normalise
 from cfts_jax.nn.variables import from_arrays
+
+MISFITS = (ValueError, TypeError, IndexError, ZeroDivisionError)
 
 
 @cache
@@ -29,4 +32,5 @@ class JaxBackend:
 
     def run(self, network: str, inputs: np.ndarray) -> np.ndarray:
         """The outputs stay on the device, so that a caller can fetch only the cells it needs."""
-        return cast(np.ndarray, compiled(self.network, network)(self.variables, inputs))
+        with blame(f"the weights of {network} do not fit the model's description", FlaxError, *MISFITS):
+            return cast(np.ndarray, compiled(self.network, network)(self.variables, inputs))

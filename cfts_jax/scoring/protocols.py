@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from cfts_jax.annotation import Label
 from cfts_jax.scoring import iou
 from cfts_jax.scoring.deteval import deteval, icdar2013
+from cfts_jax.scoring.exact_f1 import exact_f1
 from cfts_jax.scoring.msra import msra
 from cfts_jax.scoring.tally import Tally
 from cfts_jax.scoring.word_f1 import word_f1
@@ -19,6 +20,7 @@ PROTOCOLS: dict[str, Callable[[Sequence[Label], Sequence[Label]], Tally]] = {
     "end-to-end": iou.end_to_end,
     "word-spotting": iou.word_spotting,
     "word-f1": word_f1,
+    "exact-f1": exact_f1,
 }
 
 

@@ -8,6 +8,8 @@ import shapely
 
 from cfts_jax.annotation import Label
 
+COINCIDING = 0.3  # of the smaller outline
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -56,6 +58,9 @@ class Overlaps:
     def share_of(self, areas: np.ndarray) -> np.ndarray:
         return np.divide(self.shared, areas, out=np.zeros_like(self.shared), where=areas > 0)
 
+    def coinciding(self) -> np.ndarray:
+        return self.share_of(np.minimum(self.truth_areas, self.detection_areas)) > COINCIDING
+
     def over_union(self) -> np.ndarray:
         return self.share_of(self.truth_areas + self.detection_areas - self.shared)
 
@@ -63,3 +68,8 @@ class Overlaps:
 def _shapes(labels: Sequence[Label]) -> np.ndarray:
     shapes = [(shapely.Polygon if len(label.polygon) > 2 else shapely.MultiPoint)(label.polygon) for label in labels]
     return shapely.make_valid(np.array(shapes, object))
+
+
+def on_labels(truths: Sequence[Label], detections: Sequence[Label]) -> list[Label]:
+    """The detections that lie on a label, for a set that labels only some of its text."""
+    return [detections[index] for index in np.flatnonzero(Overlaps(truths, detections).coinciding().any(0)).tolist()]

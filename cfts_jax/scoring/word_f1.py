@@ -19,7 +19,7 @@ def word_f1(truths: Sequence[Label], detections: Sequence[Label]) -> Tally:
     texts = np.array([fold(truth.text) for truth in truths], object)
     cared = np.array([len(text) >= LEAST_LENGTH for text in texts], bool)
     overlaps = Overlaps(truths, words)
-    excused = (overlaps.share_of(np.minimum(overlaps.truth_areas, overlaps.detection_areas))[~cared] > 0.3).any(0)
+    excused = overlaps.coinciding()[~cared].any(0)
     free, right, wrong = cared.copy(), 0, 0
     for column, word in enumerate(words):
         matches = np.flatnonzero(free & overlaps.touching[:, column] & (texts == fold(word.text)))

@@ -75,8 +75,9 @@ class Monitor:
         self._window, self._window_start = [], (now, progress)
 
     def validation(self, step: int, title: str, report: Report) -> None:
-        for name, value in report.scores.items():
-            self._writer.add_scalar(f"validation/{name}", value, step)
+        for group, scores in {"validation": report.overall, **report.by_source}.items():
+            for name, value in scores.items():
+                self._writer.add_scalar(f"{group}/{name}", value, step)
         for name, picture in report.pictures.items():
             self._writer.add_image(name, picture, step, dataformats="HWC")
         self.say(f"{title}: validation {report}")

@@ -1,7 +1,7 @@
 """What `--preset` chooses, and how `--set` changes it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from cfts_jax.errors import InputError
@@ -35,6 +35,25 @@ class Preset:
     on_cpu: dict[str, Any] = field(default_factory=dict)  # changes that apply where there is no accelerator
     accelerator_parts: int = 1  # batches of the recipe that each GPU or TPU core takes in a step
     schedule: Literal["linear", "steps"] = "linear"
+    rates: dict[str, float] = field(default_factory=dict)  # on the linear schedule: shares of the rate, by subnetwork
+    continues: bool = False  # it is meant for --init, which so leaves its length, rate and self-labelling alone
+    only: str = ""  # the one subnetwork to train
+
+    def trained_stages(self) -> tuple[Stage, ...]:
+        """With `only`, the stages that train that subnetwork, stretched over the whole run."""
+        if not self.only:
+            return self.stages
+        kept, done, spanned = [], 0.0, 0.0
+        for stage in self.stages:
+            length, done = max(stage.until - done, 0), max(stage.until, done)
+            for task in (task for task in stage.task.separated() if task.subnetwork == self.only):
+                kept.append(replace(stage, task=task, until=(spanned := spanned + length)))
+        if not spanned:
+            names = sorted({task.subnetwork for stage in self.stages for task in stage.task.separated()})
+            raise InputError(
+                f"{self.name} cannot train only {self.only}; its subnetworks are: {', '.join(names) or 'none'}"
+            )
+        return tuple(replace(stage, until=stage.until / spanned) for stage in kept)
 
 
 def customised(preset: Preset, changes: Mapping[str, Any]) -> Preset:

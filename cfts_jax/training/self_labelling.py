@@ -6,12 +6,14 @@ from typing import Protocol
 
 from tqdm import tqdm
 
-from cfts_jax.annotation import Label, Sample
+from cfts_jax.annotation import Label, Sample, Source
 from cfts_jax.data.pack import Pack, encode_labels
 from cfts_jax.files import replacing
 
 
 class Labeller(Protocol):
+    def takes(self, source: Source) -> bool: ...
+
     def relabel(self, sample: Sample) -> list[Label]: ...
 
     def figures(self) -> dict[str, float]:
@@ -19,10 +21,11 @@ class Labeller(Protocol):
 
 
 def self_label(labeller: Labeller, pack: Pack, file: Path) -> None:
-    records = [each for each in pack.records if each.split == "train" and not pack.sources[each.source].synthetic]
+    sources = [source for source in pack.sources if labeller.takes(source)]
+    numbers = [number for source in sources for number in pack.numbers(source, "train").tolist()]
     encoded = {
-        record.number: encode_labels(labeller.relabel(pack.sample(record.number)))
-        for record in tqdm(records, "self-labelling", leave=False, disable=None)
+        number: encode_labels(labeller.relabel(pack.sample(number)))
+        for number in tqdm(numbers, "self-labelling", leave=False, disable=None)
     }
     with replacing(file) as draft:
         draft.write_text(json.dumps(encoded))

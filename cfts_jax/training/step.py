@@ -1,6 +1,7 @@
 """The optimiser and the jitted step."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import flax.linen as nn
@@ -16,6 +17,10 @@ from cfts_jax.training.tasks import Task
 State = dict[str, Any]  # params, batch_stats and optimiser
 Metrics = dict[str, Array]
 
+Step = Callable[[State, Array, Any, float], tuple[State, Array, Metrics]]
+
+OUTLIER = 4  # times the usual norm of the gradients
+NORM_ADAPTATION = 0.02
 MOMENTUM = 0.9
 HEAD_INPUTS = 512  # a head with more learns that much slower
 
@@ -63,8 +68,10 @@ def network_inputs(task: Task, batch: dict[str, Array]) -> list[Array]:
     return [normalise(x, compute_dtype()) for x in task.inputs(batch)]
 
 
-def initial_state(network: nn.Module, preset: Preset, batches: Mapping[Task, Any], seed: int) -> State:
-    """`batches` has one for a task of each subnetwork. Each has an optimiser of its own."""
+def initial_state(
+    network: nn.Module, preset: Preset, batches: Mapping[Task, Any], trained: Sequence[Task], seed: int
+) -> State:
+    """`batches` has one for a task of each subnetwork. Each that is `trained` has an optimiser of its own."""
 
     @jax.jit
     def initialise(arrays: list[dict[str, Array]]) -> State:
@@ -72,18 +79,20 @@ def initial_state(network: nn.Module, preset: Preset, batches: Mapping[Task, Any
         state: State = {}
         for task, batch in zip(batches, arrays, strict=True):
             variables = network.init(key, *network_inputs(task, batch), train=False, method=_method(task))
-            own = _trained_by(variables, task)
-            state = _with_trained(state, task, own | {"optimiser": build_optimiser(preset).init(own["params"])})
+            state = _with_trained(state, task, _trained_by(variables, task))
+        for task in trained:
+            params = _trained_by({"params": state["params"]}, task)["params"]
+            state = _with_trained(state, task, {"optimiser": build_optimiser(preset).init(params)})
         return state
 
     return initialise(list(batches.values()))
 
 
-def build_step(network: nn.Module, preset: Preset, task: Task) -> Callable[[State, Any, float], tuple[State, Metrics]]:
-    """The step is data-parallel over however the batch is sharded."""
+def build_step(network: nn.Module, preset: Preset, alphabet: str, task: Task) -> Step:
+    """The step is data-parallel over however the batch is sharded. One that is not finite changes nothing."""
     optimiser = build_optimiser(preset)
 
-    def step(state: State, batch: dict[str, Array], rate: float) -> tuple[State, Metrics]:
+    def step(state: State, usual_norm: Array, batch: dict[str, Array], rate: float) -> tuple[State, Array, Metrics]:
         own = _trained_by(state, task)
 
         def loss(params: Any) -> tuple[Array, tuple[Metrics, Any]]:
@@ -92,18 +101,35 @@ def build_step(network: nn.Module, preset: Preset, task: Task) -> Callable[[Stat
             outputs, updated = network.apply(
                 variables, *inputs, train=True, method=_method(task), mutable="batch_stats"
             )
-            losses = task.losses(outputs, batch, preset.alphabet)
+            losses = task.losses(outputs, batch, alphabet)
             return jnp.stack(list(losses.values())).sum(), (losses, _trained_by(updated, task))
 
-        (total, (losses, updated)), gradients = jax.value_and_grad(loss, has_aux=True)(own["params"])
+        (total, (losses, statistics)), gradients = jax.value_and_grad(loss, has_aux=True)(own["params"])
+        gradients, gradient_norm, next_norm = clip_outliers(gradients, usual_norm)
         updates, moments = optimiser.update(gradients, own["optimiser"], own["params"])
         params = jax.tree.map(lambda value, update: value + rate * update, own["params"], updates)
-        # The weights' norm also shows when this step's own update is not finite, before it can be saved.
-        norms = {"gradient_norm": optax.tree.norm(gradients), "weight_norm": optax.tree.norm((params, updated))}
-        metrics = {"loss": total, **losses, **norms}
-        return _with_trained(state, task, {"params": params, **updated, "optimiser": moments}), metrics
+        weight_norm = optax.tree.norm((params, statistics))
+
+        finite = jnp.isfinite(total + gradient_norm + weight_norm)
+        stepped = ({"params": params, **statistics, "optimiser": moments}, next_norm)
+        own, next_norm = jax.tree.map(partial(jnp.where, finite), stepped, (own, usual_norm))
+        metrics = {"loss": total, **losses, "gradient_norm": gradient_norm, "weight_norm": weight_norm}
+        return _with_trained(state, task, own), next_norm, metrics
 
     return jax.jit(step, donate_argnums=0)
+
+
+def clip_outliers(gradients: Any, usual_norm: Array) -> tuple[Any, Array, Array]:
+    """Returns the gradients, their norm before clipping, and the new usual norm, which is zero until it is known.
+
+    The limit follows the run, because the models' gradients differ a hundredfold.
+    """
+    norm = optax.tree.norm(gradients)
+    usual_norm = jnp.where(usual_norm > 0, usual_norm, norm)
+    allowed = jnp.minimum(norm, OUTLIER * usual_norm)
+    scale = jnp.where(allowed < norm, allowed / norm, 1)
+    clipped = jax.tree.map(lambda gradient: scale * gradient, gradients)
+    return clipped, norm, usual_norm + NORM_ADAPTATION * (allowed - usual_norm)
 
 
 def _method(task: Task) -> Callable[..., Any]:
@@ -115,6 +141,6 @@ def _trained_by(state: Mapping[str, Any], task: Task) -> State:
 
 
 def _with_trained(state: State, task: Task, own: State) -> State:
-    return (
-        {name: state.get(name, {}) | {task.subnetwork: tree} for name, tree in own.items()} if task.subnetwork else own
-    )
+    if not task.subnetwork:
+        return state | own
+    return state | {name: state.get(name, {}) | {task.subnetwork: tree} for name, tree in own.items()}

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cfts_jax.models.architecture import Architecture, ExportProfile
 from cfts_jax.models.fast.engine import Settings
+from cfts_jax.models.fast.layout import READER_CLASSES
 
 if TYPE_CHECKING:
     import flax.linen as nn
@@ -25,6 +26,7 @@ def _presets() -> tuple["Preset", ...]:
 
 ARCHITECTURE = Architecture(
     networks=("find", "read"),
+    other_outputs=READER_CLASSES.start,
     decoding=Settings(),
     network=_network,
     presets=_presets,

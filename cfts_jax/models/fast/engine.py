@@ -1,5 +1,6 @@
 """How `fast` reads a picture: find text lines at a few scales, then read each."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -8,6 +9,7 @@ import numpy as np
 
 from cfts_jax.activations import sigmoid
 from cfts_jax.arrays import Rgb
+from cfts_jax.errors import InputError
 from cfts_jax.models.architecture import SIDE_MULTIPLE
 from cfts_jax.models.fast import bands, duplicates, layout
 from cfts_jax.models.fast.line_reader import LineReader
@@ -15,6 +17,7 @@ from cfts_jax.models.fast.text_lines import TextLines, find_text_lines
 from cfts_jax.resizing import rescaled
 from cfts_jax.runtime.backends import Backend
 from cfts_jax.runtime.tiling import run_tiled
+from cfts_jax.settings import check_range
 from cfts_jax.strips import rails_of_crop
 from cfts_jax.text.reading import Reading
 
@@ -38,6 +41,13 @@ class Settings:
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
     shortest: float = 8.0  # likewise, if a finer scale came before
 
+    def __post_init__(self) -> None:
+        check_range(self, 0.001, 0.999, "region_threshold", "affinity_threshold")
+        check_range(self, 0.001, 1, "trusted_run_score")
+        check_range(self, 0, 1, "least_run_score", "sure_score", "least_score")
+        check_range(self, 0, 1, "character_threshold", "space_threshold", "upside_down_threshold")
+        check_range(self, 1, math.inf, "tallest")
+
     def engine(self, backend: Backend, alphabet: str) -> "FastEngine":
         return FastEngine(backend, alphabet, self)
 
@@ -45,6 +55,8 @@ class Settings:
 class FastEngine:
     def __init__(self, backend: Backend, alphabet: str, settings: Settings) -> None:
         self._backend, self.settings = backend, settings
+        if " " not in alphabet:
+            raise InputError("the alphabet of a fast model must hold the space")
         thresholds = (settings.character_threshold, settings.space_threshold)
         self._reader = LineReader(backend, alphabet, thresholds, settings.upside_down_threshold, settings.sure_score)
 

@@ -37,6 +37,7 @@ def finder_targets(sample: Sample) -> dict[str, np.ndarray]:
             fill(care, label.polygon, 0)
             continue
         words[index] = rails
+        fill(care, label.polygon, 255)  # even inside an ignored region
         inset = min(CORE_INSET * text_height, 0.2 * length)
         cores[index] = core = _middle(geometry.section(rails, inset, length - inset), CORE_HEIGHT)
         fill(region, geometry.polygon_of(core), 255)
@@ -48,7 +49,7 @@ def finder_targets(sample: Sample) -> dict[str, np.ndarray]:
             fill(pieces, quad / CELL, len(shapes) - 1)
     for word, follower in neighbours(words).items():
         fill(affinity, geometry.polygon_of(np.stack([cores[word][:, -1], cores[follower][:, 0]], 1)), 255)
-    maps = cv2.merge([region, affinity, care | region])
+    maps = cv2.merge([region, affinity, care | region | affinity])
     maps = cv2.resize(maps, (width // MAP_STRIDE, height // MAP_STRIDE), interpolation=cv2.INTER_AREA)
     table = np.array(shapes, np.float32).take(pieces, 0)
     return {"maps": maps[..., :2], "care": maps[..., 2], "shapes": table[..., :3], "word_weights": table[..., 3]}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import HARD_NEGATIVE, Label, Sample
+from cfts_jax.annotation import HARD_NEGATIVE, Label, Sample, Source
 from cfts_jax.models.loading import decoding_of, open_backend
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.runtime.model_folders import Model
@@ -17,6 +17,9 @@ class HardNegatives:
     def __init__(self, model: Model) -> None:
         self._engine = decoding_of(model, ONE_QUICK_SCALE).engine(open_backend(model), model.description.alphabet)
         self._pictures = self._found = 0
+
+    def takes(self, source: Source) -> bool:
+        return source.complete and not source.synthetic
 
     def relabel(self, sample: Sample) -> list[Label]:
         self._pictures += 1

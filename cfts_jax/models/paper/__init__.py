@@ -26,6 +26,7 @@ def _presets() -> tuple["Preset", ...]:
 
 ARCHITECTURE = Architecture(
     networks=("spot", "classify"),
+    other_outputs=0,
     decoding=Settings(),
     network=_network,
     presets=_presets,

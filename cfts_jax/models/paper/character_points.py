@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import Label, Sample
+from cfts_jax.annotation import Label, Sample, Source
 from cfts_jax.arrays import Map, Rgb
 from cfts_jax.models.loading import open_jax_backend
 from cfts_jax.models.paper.boxes import STRIDE
@@ -49,6 +49,9 @@ class CharacterPoints:
     def __init__(self, model: Model) -> None:
         self._backend = open_jax_backend(model)
         self._words = self._kept = 0
+
+    def takes(self, source: Source) -> bool:
+        return not source.synthetic
 
     def relabel(self, sample: Sample) -> list[Label]:
         return [label if label.characters is None else self._relabel(sample.image, label) for label in sample.labels]

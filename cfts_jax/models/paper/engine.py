@@ -10,6 +10,7 @@ from cfts_jax.models.paper.boxes import STRIDE, Box, assemble_boxes
 from cfts_jax.models.paper.spotting import Mode, spot_characters
 from cfts_jax.resizing import padded, rescaled
 from cfts_jax.runtime.backends import Backend
+from cfts_jax.settings import check_range
 from cfts_jax.text.reading import Reading, shape_confidence
 
 MULTIPLE = 64
@@ -29,6 +30,11 @@ class Settings:
     character_confidence: float = 0.35
     drop_unreadable: bool = True
     least_score: float = 0.0
+
+    def __post_init__(self) -> None:
+        check_range(self, 32, 8192, "longer_side")
+        check_range(self, 0.001, 0.999, "low_text")
+        check_range(self, 0, 1, "character_confidence", "least_score")
 
     def engine(self, backend: Backend, alphabet: str) -> "PaperEngine":
         return PaperEngine(backend, alphabet, self)

@@ -1,5 +1,7 @@
 """What `--preset` offers for this model."""
 
+from dataclasses import replace
+
 from cfts_jax.models.paper.recipe import PaperRecipe
 from cfts_jax.models.paper.task import PaperTask
 from cfts_jax.text.alphabet import ASCII
@@ -28,4 +30,21 @@ PAPER = Preset(
     },
 )
 
-PRESETS = (PAPER,)
+# These depart from the paper in their optimiser and their batch, three small mosaics, to learn more on a CPU.
+_SMALL_TEXT = PaperRecipe(
+    real=2, synthetic=1, side=384, zoom=1.6, text_heights=(15, 80), most_points=256, mosaic_share=1.0
+)
+_LARGER_TEXT = replace(_SMALL_TEXT, zoom=1.9, text_heights=(15, 110))
+
+PAPER_CPU = Preset(
+    "paper-cpu",
+    "paper",
+    ASCII,
+    (Stage(PaperTask(_SMALL_TEXT), 6 / 7), Stage(PaperTask(_LARGER_TEXT), self_labelled=True)),
+    7000,
+    "muon",
+    3e-3,
+    0.05,
+)
+
+PRESETS = (PAPER, PAPER_CPU)

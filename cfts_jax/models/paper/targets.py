@@ -28,7 +28,10 @@ def craft_targets(sample: Sample, alphabet: str, has_case: bool = True) -> dict[
     for label in sample.labels:
         if label.characters is None:
             fill(care, label.polygon / STRIDE, 0)
+    for label in sample.labels:
+        if label.characters is None:
             continue
+        fill(care, label.polygon / STRIDE, 1)  # even inside an ignored region
         quads = label.characters / STRIDE
         for index, (character, quad, link) in enumerate(zip(label.text, quads, _affinity_quads(quads), strict=True)):
             if character == " ":

@@ -27,6 +27,7 @@ def _presets() -> tuple["Preset", ...]:
 
 ARCHITECTURE = Architecture(
     networks=("detect", "recognise"),
+    other_outputs=1,  # the blank
     decoding=Settings(),
     network=_network,
     presets=_presets,

@@ -14,6 +14,7 @@ from cfts_jax.errors import InputError
 from cfts_jax.models.pelee_text import ctc, priors
 from cfts_jax.models.pelee_text.suppression import suppress
 from cfts_jax.runtime.backends import Backend
+from cfts_jax.settings import check_range
 from cfts_jax.strips import rails_of_crop, remap_along, standardise
 from cfts_jax.text.reading import Reading
 
@@ -32,6 +33,7 @@ class Settings:
     least_score: float = 0.45
 
     def __post_init__(self) -> None:
+        check_range(self, 0, 1, "detection_score", "scale_overlap", "final_overlap", "expansion", "least_score")
         allowed = range(priors.LEAST_SIDE, LONGEST_SIDE + 1, MULTIPLE)
         if not self.sides or not all(isinstance(side, int) and side in allowed for side in self.sides):
             raise InputError(

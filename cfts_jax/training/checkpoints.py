@@ -1,0 +1,96 @@
+"""Saving and restoring a run's state."""
+
+import logging
+import os
+import re
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import cached_property, partial
+from pathlib import Path
+
+import orbax.checkpoint as ocp
+
+from cfts_jax.errors import InputError, blame
+from cfts_jax.training.hosts import first_host_alone
+from cfts_jax.training.schedule import Position
+from cfts_jax.training.step import State
+
+WRITER_SECONDS = 60
+
+
+def saved_steps(workdir: Path) -> list[int]:
+    return sorted(int(folder.name) for folder in workdir.glob("checkpoints/*") if folder.name.isdigit())
+
+
+class Checkpoints:
+    """Orbax renames a checkpoint into place once it is whole, and only then deletes an older one."""
+
+    def __init__(self, workdir: Path) -> None:
+        self._workdir, self._folder = workdir, workdir.resolve() / "checkpoints"
+
+    @cached_property
+    def _manager(self) -> ocp.CheckpointManager:
+        options = ocp.CheckpointManagerOptions(
+            max_to_keep=2, enable_async_checkpointing=False, cleanup_tmp_directories=True
+        )
+        return ocp.CheckpointManager(self._folder, options=options)
+
+    def save(self, state: State, position: Position) -> None:
+        items = ocp.args.Composite(state=ocp.args.StandardSave(state), position=ocp.args.JsonSave(asdict(position)))
+        with blame(f"{self._folder}: cannot save step {position.step}", ValueError), _failing_cleanly():
+            self._manager.save(position.step, args=items)
+
+    def restore(self, like: State, say: Callable[[str], None]) -> tuple[State, Position]:
+        """The newest whole checkpoint, with the shapes and sharding of `like`. Damaged ones are set aside."""
+        damaged: list[tuple[int, str]] = []
+        for step in reversed(saved_steps(self._workdir)):
+            try:
+                restored = self._restore(step, like)
+            except Exception as error:  # Orbax, TensorStore and JSON share no narrower base
+                damaged.append((step, " ".join(str(error).split())[:200] or type(error).__name__))
+                continue
+            for lost, cause in damaged:
+                say(f"The checkpoint of step {lost:,} is damaged ({cause}), so it is set aside")
+                first_host_alone(f"damaged {lost}", partial(self._set_aside, lost))
+            return restored
+        raise InputError(
+            f"{self._folder}: every checkpoint is damaged ({damaged[0][1]}). "
+            f"Start a new work directory with --init {self._workdir}"
+        )
+
+    def _restore(self, step: int, like: State) -> tuple[State, Position]:
+        # Not strictly: where new data has added to the alphabet, the head gets columns of zeros.
+        state = ocp.args.StandardRestore(like, strict=False)
+        with _failing_cleanly(), ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as reader:
+            restored = reader.restore(
+                self._folder / str(step), ocp.args.Composite(state=state, position=ocp.args.JsonRestore())
+            )
+        position = Position(**restored["position"])
+        if position.step != step:
+            raise ValueError(f"it says that it is of step {position.step}")
+        return restored["state"], position
+
+    def _set_aside(self, step: int) -> None:
+        aside = Path(tempfile.mkdtemp(prefix=f"damaged_{step}_", dir=self._workdir))
+        (self._folder / str(step)).replace(aside)
+
+
+@contextmanager
+def _failing_cleanly() -> Iterator[None]:
+    """Orbax logs a traceback in each of its threads, and raises the first failure while the others still write."""
+    logging.disable(logging.ERROR)
+    try:
+        yield
+    except ValueError as error:
+        if code := re.search(r"os_error_code='(\d+)'", str(error)):  # TensorStore's form of an OSError
+            raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
+        raise
+    finally:
+        # Left running, they would outlive the run's lock and write under the next run's clean-up.
+        for thread in threading.enumerate():
+            if type(thread).__module__.startswith("orbax."):
+                thread.join(WRITER_SECONDS)
+        logging.disable(logging.NOTSET)
