@@ -1,7 +1,9 @@
 """What this process may use of the machine, which in a container is less than the machine has."""
 
+import ctypes
 import math
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -45,3 +47,9 @@ def _text(file: Path) -> str:
     with suppress(OSError):
         return file.read_text()
     return ""
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what each thread has freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -18,7 +18,7 @@ from cfts_jax.inputs.images import Picture
 from cfts_jax.inputs.page import Page
 from cfts_jax.inputs.pages import only_page
 from cfts_jax.inputs.streaming import Stream, listed
-from cfts_jax.machine import usable_cores
+from cfts_jax.machine import return_freed_memory, usable_cores
 from cfts_jax.models import registry
 from cfts_jax.models.architecture import Engine
 from cfts_jax.models.loading import ModelName, decoding_of, open_backend, open_model
@@ -109,7 +109,7 @@ class Spotter:
             result = self._read(self._engine if alone else self._serial_engine, image, page.aspect)
             return finish(replace(result, source=page.source, page=page.number, time=page.seconds), image)
 
-        return Stream(work, self._threads, on_error).over(pictures, every)
+        return Stream(work, self._threads, on_error, self._free_memory).over(pictures, every)
 
     def read_crops(self, crops: Iterable[Picture]) -> list[Result]:
         """Reads pictures that each hold one word or line, without searching them for text."""
@@ -155,6 +155,11 @@ class Spotter:
     @cached_property
     def _serial_engine(self) -> Engine:
         return self._engine if self._threads == 1 else self._open_engine(1)
+
+    def _free_memory(self) -> None:
+        """The serial engine keeps buffers for as many pictures as it has ever read at once."""
+        vars(self).pop("_serial_engine", None)
+        return_freed_memory()
 
     def _mask(self, characters: str) -> np.ndarray:
         if unknown := "".join(sorted(set(characters) - set(self._alphabet) - {" "})):

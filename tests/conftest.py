@@ -2,6 +2,8 @@ import os
 import sys
 import tempfile
 from functools import partial
+from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -28,6 +30,16 @@ def pytest_configure(config):
         "JAX_DISABLE_MOST_OPTIMIZATIONS": "1",
         "TF_CPP_MIN_LOG_LEVEL": "3",
     }
+    if find_spec("jaxlib") and version("jaxlib").startswith(
+        "0.10."
+    ):  # its older emitters compile twice as fast; later versions lack them
+        os.environ["XLA_FLAGS"] = os.environ.get("XLA_FLAGS", "") + " --xla_cpu_use_fusion_emitters=false"
+
+
+@pytest.fixture
+def tensorflows_own_xla(monkeypatch):
+    """It runs a SavedModel, and aborts on a flag that it does not know."""
+    monkeypatch.delenv("XLA_FLAGS", raising=False)
 
 
 @pytest.fixture(scope="session")

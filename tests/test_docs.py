@@ -24,9 +24,9 @@ def at_toy_size(arguments):
         if flag in arguments:
             del arguments[arguments.index(flag) : arguments.index(flag) + 2]
     if "pelee-text" in arguments:
-        return [*arguments, "--steps=20", *MICRO_PELEE_TEXT]
+        return [*arguments, "--steps=20", *MICRO_PELEE_TEXT, "--set=task.negative_ratio=3", "--set=task.alpha=1"]
     if "paper-cpu" in arguments:
-        return [*arguments, "--steps=10", *MICRO_PAPER]
+        return [*arguments, "--steps=10", *MICRO_PAPER, "--set=optimiser=adam", "--set=learning_rate=0.001"]
     if "--init" in arguments:
         return [*arguments, "--steps=2", *(each for each in MICRO_FAST if "recipe" in each or "optimiser" in each)]
     return [*arguments, "--steps=10", *(MICRO_FAST[1:] if "--preset" in arguments else MICRO_PAPER)]

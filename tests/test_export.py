@@ -41,6 +41,7 @@ def test_the_shipped_flax_weights_agree_with_the_shipped_onnx_files(spotter):
 
 
 @pytest.mark.parametrize(("kind", "file"), [("tflite", "read.tflite"), ("savedmodel", "read/saved_model.pb")])
+@pytest.mark.usefixtures("tensorflows_own_xla")
 def test_the_fixed_size_formats_pass_their_check(tmp_path, kind, file):
     assert export(tmp_path, "--format", kind, "--size", "256", "128") == 0
     assert (tmp_path / file).is_file()

@@ -44,7 +44,7 @@ def test_the_pixels_in_flight_are_bounded(monkeypatch, pixels, most_at_once):
         running.remove(id(page))
         return count
 
-    assert max(streaming.Stream(work, 8, None).over([], 0)) == most_at_once
+    assert max(streaming.Stream(work, 8, None, list).over([], 0)) == most_at_once
 
 
 @pytest.mark.parametrize(

@@ -189,6 +189,13 @@ def test_a_damaged_checkpoint_gives_way_to_the_one_before(begun, synthetic_pack,
     assert saved_steps(begun) == [1, STEPS]
 
 
+def test_a_checkpoint_whose_values_have_changed_is_damaged(begun, synthetic_pack, capsys):
+    notes = json.loads((file := begun / "checkpoints/1/position/metadata").read_text())
+    file.write_text(json.dumps(notes | {"checksum": notes["checksum"] ^ 16}))
+    assert main(arguments(begun, synthetic_pack)) == 1
+    assert "its values have changed" in capsys.readouterr().err
+
+
 def test_a_finished_run_is_lengthened_and_given_new_data(tmp_path, synthetic_pack, finished, labelled_folder, capsys):
     run, signs = shutil.copytree(finished, tmp_path / "run"), shutil.copytree(labelled_folder, tmp_path / "signs")
     (signs / "sign0.txt").write_text("10,10,150,10,150,50,10,50,Ωmega\n", "utf-8")

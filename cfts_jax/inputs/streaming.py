@@ -29,12 +29,19 @@ def listed(pictures: Picture | Iterable[Picture]) -> Iterable[Picture]:
 
 
 class Stream(Generic[T]):
-    """`work` is told whether its page runs alone, and may so use every core."""
+    """`work` is told whether its page runs alone, and may so use every core.
+
+    `free_memory` is called before a page that needs all the room.
+    """
 
     def __init__(
-        self, work: Callable[[Page, bool], T], threads: int, on_error: Callable[[InputError], object] | None
+        self,
+        work: Callable[[Page, bool], T],
+        threads: int,
+        on_error: Callable[[InputError], object] | None,
+        free_memory: Callable[[], object],
     ) -> None:
-        self._work, self._threads, self._on_error = work, threads, on_error
+        self._work, self._threads, self._on_error, self._free_memory = work, threads, on_error, free_memory
         self._room = min(ROOM, SHARE_OF_MEMORY * usable_memory())
         self._pending: deque[tuple[Future[T], float]] = deque()
 
@@ -47,6 +54,8 @@ class Stream(Generic[T]):
             for group in [pictures] if at_hand else ([picture] for picture in pictures):
                 for index, page in enumerate(_pages(group, every)):
                     yield from self._finished(until_room_for=(cost := _cost(page)))
+                    if cost > self._room:
+                        self._free_memory()
                     # A page for each core beats all cores on each page, once there is more than one.
                     alone = not index or cost > self._room / 2
                     self._pending.append((pool.submit(self._work, _detached(page), alone), cost))

@@ -1,16 +1,20 @@
 """Saving and restoring a run's state."""
 
+import io
 import logging
 import os
 import re
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import asdict
 from functools import cached_property, partial
 from pathlib import Path
 
+import jax
+import numpy as np
 import orbax.checkpoint as ocp
 
 from cfts_jax.errors import InputError, blame
@@ -18,7 +22,7 @@ from cfts_jax.training.hosts import first_host_alone
 from cfts_jax.training.schedule import Position
 from cfts_jax.training.step import State
 
-WRITER_SECONDS = 60
+WRITER_SECONDS, READER_SECONDS = 60, 1
 
 
 def saved_steps(workdir: Path) -> list[int]:
@@ -39,7 +43,8 @@ class Checkpoints:
         return ocp.CheckpointManager(self._folder, options=options)
 
     def save(self, state: State, position: Position) -> None:
-        items = ocp.args.Composite(state=ocp.args.StandardSave(state), position=ocp.args.JsonSave(asdict(position)))
+        notes = asdict(position) | {"checksum": _checksum(state)}
+        items = ocp.args.Composite(state=ocp.args.StandardSave(state), position=ocp.args.JsonSave(notes))
         with blame(f"{self._folder}: cannot save step {position.step}", ValueError), _failing_cleanly():
             self._manager.save(position.step, args=items)
 
@@ -50,7 +55,7 @@ class Checkpoints:
             try:
                 restored = self._restore(step, like)
             except Exception as error:  # Orbax, TensorStore and JSON share no narrower base
-                damaged.append((step, " ".join(str(error).split())[:200] or type(error).__name__))
+                damaged.append((step, re.split(r"[:\n]", str(error))[0][:100] or type(error).__name__))
                 continue
             for lost, cause in damaged:
                 say(f"The checkpoint of step {lost:,} is damaged ({cause}), so it is set aside")
@@ -64,11 +69,18 @@ class Checkpoints:
     def _restore(self, step: int, like: State) -> tuple[State, Position]:
         # Not strictly: where new data has added to the alphabet, the head gets columns of zeros.
         state = ocp.args.StandardRestore(like, strict=False)
-        with _failing_cleanly(), ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as reader:
+        with (
+            _without_abandoned_reads(),
+            _failing_cleanly(),
+            ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as reader,
+        ):
             restored = reader.restore(
                 self._folder / str(step), ocp.args.Composite(state=state, position=ocp.args.JsonRestore())
             )
-        position = Position(**restored["position"])
+        notes, checksum = dict(restored["position"]), _checksum(restored["state"])
+        if notes.pop("checksum", checksum) != checksum:  # those of format version 2 have none
+            raise ValueError("its values have changed")
+        position = Position(**notes)
         if position.step != step:
             raise ValueError(f"it says that it is of step {position.step}")
         return restored["state"], position
@@ -76,6 +88,22 @@ class Checkpoints:
     def _set_aside(self, step: int) -> None:
         aside = Path(tempfile.mkdtemp(prefix=f"damaged_{step}_", dir=self._workdir))
         (self._folder / str(step)).replace(aside)
+
+
+def _checksum(state: State) -> int:
+    """Orbax keeps none of the values. A plain sum, so that columns of zeros leave it as it is."""
+    return sum(int(np.frombuffer(leaf.tobytes(), np.uint32).sum()) for leaf in jax.tree.leaves(jax.device_get(state)))
+
+
+@contextmanager
+def _without_abandoned_reads() -> Iterator[None]:
+    """When one array is damaged, Orbax drops its reads of the others, and each prints a traceback as it ends."""
+    with redirect_stderr(io.StringIO()):
+        try:
+            yield
+        except Exception:
+            time.sleep(READER_SECONDS)
+            raise
 
 
 @contextmanager
