@@ -15,7 +15,16 @@ def norm(vectors: Points) -> Vector:
     return np.hypot(vectors[..., 0], vectors[..., 1])
 
 
+def with_even_corners(polygon: Points) -> Points:
+    if len(polygon) % 2 == 0:
+        return polygon
+    following = np.roll(polygon, -1, 0)
+    longest = int(norm(following - polygon).argmax())
+    return np.insert(polygon, longest + 1, (polygon[longest] + following[longest]) / 2, 0)
+
+
 def rails_of(polygon: Points) -> Rails:
+    polygon = with_even_corners(polygon)
     half = len(polygon) // 2
     return np.array([polygon[:half], polygon[: half - 1 : -1]])
 

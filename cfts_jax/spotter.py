@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from cfts_jax.text.lexicon import Matcher
 
 MOST_WORKERS = 8
+HUGE = 50_000_000  # pixels
 
 T = TypeVar("T")
 
@@ -106,6 +107,8 @@ class Spotter:
 
         def work(page: Page, alone: bool) -> T:
             image = page.load()
+            if page.pixels > HUGE:
+                return_freed_memory()  # the decoder's own copy
             result = self._read(self._engine if alone else self._serial_engine, image, page.aspect)
             return finish(replace(result, source=page.source, page=page.number, time=page.seconds), image)
 

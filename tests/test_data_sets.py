@@ -177,7 +177,11 @@ def test_cells_that_a_spreadsheet_added_to_even_the_rows_are_no_text(tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [(f"{QUAD},8,20,5", "put the text in quotes"), (f"{'9' * 45},{QUAD[3:]},far", "a coordinate is not a number from")],
+    [
+        (f"{QUAD},8,20,5", "put the text in quotes"),
+        (f"{QUAD},1,250".replace(",", ";"), "several cells"),
+        (f"{'9' * 45},{QUAD[3:]},far", "a coordinate is not a number from"),
+    ],
 )
 def test_a_line_that_cannot_be_settled_is_named(tmp_path, line, cause):
     with pytest.raises(InputError, match=f"a.txt, line 1: .*{cause}"):

@@ -2,9 +2,11 @@ import json
 import zipfile
 from itertools import product
 
+import numpy as np
 import pytest
 
 from cfts_jax import InputError
+from cfts_jax.annotation import Label
 from cfts_jax.cli.main import main
 from cfts_jax.evaluation.errors import outcomes
 from cfts_jax.formats.collections import read_collection, write_submission
@@ -86,6 +88,11 @@ def test_word_f1_splits_lines_and_ignores_short_words():
     truths = [box("Open", 0, 0, 40, 10), box("at", 50, 0, 70, 10), box("noon!", 80, 0, 120, 10)]
     tally = PROTOCOLS["word-f1"](truths, [box("OPEN it moon", 0, 0, 120, 10)])
     assert (tally.recalled, tally.truths, tally.detections) == (1, 2, 2)
+
+
+def test_a_line_may_have_an_odd_number_of_corners():
+    line = Label("north gate", np.array([[0, 0], [50, -2], [100, 0], [100, 10], [0, 10]], np.float32))
+    assert PROTOCOLS["word-f1"]([box("north", 0, 0, 45, 10), box("gate", 60, 0, 100, 10)], [line]).hmean == 1
 
 
 def test_errors_are_sorted_by_cause():

@@ -6,7 +6,6 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import ILLEGIBLE, UNTRANSCRIBED, Label
-from cfts_jax.arrays import Points
 
 # Labels are trusted to start at the text's top left unless another start makes the word this much slimmer.
 SLIMMER = 1.6
@@ -29,7 +28,7 @@ def prepared_for_splitting(label: Label) -> tuple[Label, bool]:
         return replace(label, text=ILLEGIBLE, characters=None), False
     if label.characters is not None or text == UNTRANSCRIBED:
         return label, False
-    polygon = _with_even_corners(label.polygon)
+    polygon = geometry.with_even_corners(label.polygon)
     if geometry.signed_area(polygon) < 0:
         polygon = np.roll(polygon[::-1], 1, 0)
     starts = [np.roll(polygon, -start, 0) for start in range(len(polygon) // 2)]
@@ -37,11 +36,3 @@ def prepared_for_splitting(label: Label) -> tuple[Label, bool]:
     if len(text) > 2 and heights[0] > SLIMMER * min(heights):
         return replace(label, text=text, polygon=starts[int(np.argmin(heights))]), False
     return replace(label, text=text, polygon=polygon), True
-
-
-def _with_even_corners(polygon: Points) -> Points:
-    if len(polygon) % 2 == 0:
-        return polygon
-    following = np.roll(polygon, -1, 0)
-    longest = int(geometry.norm(following - polygon).argmax())
-    return np.insert(polygon, longest + 1, (polygon[longest] + following[longest]) / 2, 0)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -24,7 +24,7 @@ _FIELD = re.compile(rf"\s*?({_NUMBER})[^\S\t]*+(?:([,;\t])|$)")
 _BOX_FIELD = re.compile(rf"\s*+({_NUMBER})(?:[^\S\t]*+([,;\t])|\s|$)")
 _LEAST_NUMBERS = {"box": 4, "quad": 8, "any": 8, "polygon": 2}  # Total-Text has triangles, and single points
 _MOST_NUMBERS = 4000
-_PADDED_ROWS = 4
+_PADDED_ROWS, _LONGEST_ROW = 3, 100_000
 
 
 def read_labels(file: File, shape: Shape) -> list[Label]:
@@ -39,16 +39,23 @@ def read_labels(file: File, shape: Shape) -> list[Label]:
     return labels
 
 
-def _rows(file: File) -> Iterator[tuple[str, str]]:
+def _rows(file: File) -> list[tuple[str, str]]:
     """Without what a spreadsheet adds: rows of empty cells, and empty cells that make all rows equally long."""
-    rows = list(numbered_lines(file))
-    filled = [(place, line) for place, line in rows if line.strip(',;" \t')]
-    separator = field[2] if filled and (field := _BOX_FIELD.match(filled[0][1])) else None
-    cells = [next(csv.reader([line[:10_000]], delimiter=separator)) for _, line in filled] if separator else []
-    # A few texts may each hold a comma by chance.
-    if separator and len(set(map(len, cells))) == 1 and (len(cells) >= _PADDED_ROWS or cells[0][-2:] == ["", ""]):
-        return ((place, line.rstrip().rstrip(separator)) for place, line in filled)
-    return iter(filled)
+    rows = [(place, line.rstrip(" ")) for place, line in numbered_lines(file) if line.strip(',;" \t')]
+    if not rows or not (field := _BOX_FIELD.match(rows[0][1])) or not (separator := field[2]):
+        return rows
+    widths = {len(_cells(line, separator)) for _, line in rows}
+    endings = [len(line) - len(line.rstrip(separator)) for _, line in rows]
+    # A few texts may each hold a comma, or end in one, by chance.
+    if len(widths) == 1 and (len(rows) >= _PADDED_ROWS or max(endings) > 1):
+        return [(place, line.rstrip(separator)) for place, line in rows]
+    if len(rows) >= _PADDED_ROWS and min(endings):
+        return [(place, line[:-1]) for place, line in rows]
+    return rows
+
+
+def _cells(text: str, separator: str) -> list[str]:
+    return next(csv.reader([text[:_LONGEST_ROW]], delimiter=separator, skipinitialspace=True))
 
 
 def parse_line(line: str, shape: Shape, place: str) -> Label:
@@ -62,7 +69,12 @@ def parse_line(line: str, shape: Shape, place: str) -> Label:
         else:
             count = 8 if shape == "quad" else 2 * corner_count(*_pairs(line, numbers, ends), shape == "polygon")
             polygon = checked_points(np.reshape(numbers[:count], (-1, 2)))
-    return Label(_unquote(line[ends[count - 1] :]), polygon, place=place)
+    text, separator = line[ends[count - 1] :].strip(), line[ends[0] - 1]
+    # Only the competitions' own form has a bare separator inside its text.
+    is_table = separator in ";\t" or (separator == "," and line.lstrip().startswith('"'))
+    if is_table and len(_cells(text, separator)) > 1:
+        raise InputError(f"{place}: has several cells after its corners; put the whole text in one, in quotes")
+    return Label(_unquote(text), polygon, place=place)
 
 
 def _leading_numbers(line: str, field: re.Pattern[str]) -> tuple[list[float], list[int]]:
