@@ -145,9 +145,10 @@ class Spotter:
         lines = reading_order([reading.rails for reading in readings])
         return Result(width, height, tuple(Line(tuple(words[index] for index in line)) for line in lines))
 
-    def detections(self, readings: list[Reading], image: Rgb) -> Result:
-        """The boxes on which detection is scored: the words that stand, or all that a separate detector found."""
-        return self.assemble(readings, image, None, usual_score=0 if self._architecture.detects_alone else None)
+    def words_and_boxes(self, readings: list[Reading], image: Rgb) -> tuple[Result, Result]:
+        """The words without a lexicon, and the boxes to score: those, or all that a separate detector found."""
+        words = self.assemble(readings, image, None)
+        return words, self.assemble(readings, image, None, usual_score=0) if self._architecture.detects_alone else words
 
     def _read(self, engine: Engine, image: Rgb, aspect: float) -> Result:
         return self.assemble(_on_square_pixels(engine.read, image, aspect), image, self._lexicon)

@@ -1,15 +1,20 @@
-"""Draws labelled seven-segment displays for the fine-tuning tutorial: draw_displays.py FOLDER COUNT."""
+"""Draws labelled seven-segment displays for the fine-tuning tutorial: draw_displays.py FOLDER COUNT.
+
+With `captions` after those, each picture also has words that are not labelled.
+"""
 
 import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from cfts_jax import geometry
 from cfts_jax.augment.degrading import degrade
 from cfts_jax.randomness import RandomGenerator
+from cfts_jax.synth.phrases import invent_phrase
+from cfts_jax.text.alphabet import ASCII
 
 # Each segment's ends, on a digit 1 wide and 2 high, and the digits that light it.
 SEGMENTS = [
@@ -49,6 +54,14 @@ def draw_display(rng: RandomGenerator, image: np.ndarray, row: int) -> str:
     return ",".join([*map(str, outline.ravel()), text]) + "\n"
 
 
+def with_captions(rng: RandomGenerator, image: np.ndarray) -> np.ndarray:
+    canvas, ink = Image.fromarray(image), "black" if image[0, 0].mean() > 128 else "white"
+    for top in (122, 252):
+        caption = invent_phrase(rng, [], ASCII, 3)
+        ImageDraw.Draw(canvas).text((rng.uniform(10, 90), top), caption, ink, font_size=rng.uniform(14, 22))
+    return np.asarray(canvas)
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True)
@@ -56,4 +69,6 @@ if __name__ == "__main__":
         rng = RandomGenerator(number)
         image = np.full((280, 400, 3), rng.colour(), np.uint8)
         (folder / f"display{number}.txt").write_text("".join(draw_display(rng, image, row) for row in range(2)))
+        if sys.argv[3:] == ["captions"]:
+            image = with_captions(rng, image)
         Image.fromarray(degrade(rng, image, 1.0)).save(folder / f"display{number}.jpg")

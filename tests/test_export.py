@@ -9,6 +9,7 @@ from cfts_jax.export import exporter, onnx_graphs
 from cfts_jax.inputs.images import load_image
 from cfts_jax.models.loading import open_jax_backend, open_model
 from cfts_jax.runtime.backends import OnnxBackend
+from cfts_jax.runtime.jax_backend import JaxBackend
 from tests.helpers import SAMPLES
 
 STREET = SAMPLES / "street.jpg"
@@ -62,6 +63,18 @@ def test_a_model_that_finds_no_text_yet_is_checked_all_the_same(tmp_path, capsys
     Image.new("RGB", (64, 64)).save(tmp_path / "black.png")
     assert main(["export", "fast", str(tmp_path / "out"), "--pictures", str(tmp_path / "black.png")]) == 0
     assert "read.onnx: mean error" in capsys.readouterr().err
+
+
+def test_the_reference_is_not_taken_at_an_accelerators_precision(tmp_path, monkeypatch):
+    def rounding(model, platform=None):
+        backend = open_jax_backend(model, "cpu")
+        if platform != "cpu":
+            backend.run = lambda *given: JaxBackend.run(backend, *given).astype("bfloat16").astype("float32")
+        return backend
+
+    monkeypatch.setattr(exporter, "open_jax_backend", rounding)
+    monkeypatch.setitem(exporter.TOLERANCES, "float", 1e-5)
+    assert export(tmp_path, "--format=tflite", "--size", "256", "128") == 0
 
 
 def test_a_folder_gives_its_pictures_whatever_else_it_holds(tmp_path, monkeypatch, capsys):

@@ -6,22 +6,29 @@ import re
 import shutil
 import socket
 import time
+from dataclasses import replace
 
 import numpy as np
 import orbax.checkpoint as ocp
 import pytest
+from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cfts_jax import geometry
+from cfts_jax.annotation import Source
 from cfts_jax.cli.main import main
+from cfts_jax.data.pack import EncodedSample, Pack, write_pack
 from cfts_jax.data.splitting import split_equally
+from cfts_jax.models import registry
 from cfts_jax.models.loading import open_model
 from cfts_jax.models.paper.character_points import relabelled, word_crop
 from cfts_jax.training import loop, workdir
 from cfts_jax.training.checkpoints import saved_steps
-from cfts_jax.training.schedule import Schedule
+from cfts_jax.training.presets import customised
+from cfts_jax.training.schedule import Position, Schedule
 from cfts_jax.training.step import clip_outliers
-from tests.helpers import MICRO_FAST, MICRO_PAPER, box, start
+from cfts_jax.training.validation import validate
+from tests.helpers import MICRO_FAST, MICRO_PAPER, box, encoded, start, write
 
 STEPS = 12
 
@@ -114,6 +121,32 @@ def test_a_changed_config_is_refused(finished, synthetic_pack, capsys):
     assert main(arguments(finished, synthetic_pack, "--set=learning_rate=0.5")) == 1
     assert "learning_rate was 0.006, is now 0.5" in capsys.readouterr().err
     assert saved_steps(finished) == [STEPS]
+
+
+@pytest.mark.parametrize("preset", registry.presets().values(), ids=lambda preset: preset.name)
+def test_every_preset_runs_to_its_end_with_a_rate_for_each_stage(preset):
+    schedule = Schedule(customised(preset, preset.on_cpu))
+    positions = [Position(step) for step in range(0, preset.steps, preset.steps // 100)]
+    stages = [schedule.stage(position) for position in positions]
+    assert stages == sorted(stages)
+    assert all(0 < schedule.rate(position) <= 4 for position in positions)
+    assert schedule.stage(Position(preset.steps)) is None
+
+
+def test_validation_scores_each_source_as_its_labels_allow(tmp_path, assets):
+    image = Image.new("RGB", (420, 200), "white")
+    labels = [write(image, "Garden", (30, 30), 40), write(image, "Market", (30, 120), 40)]
+    capitals = [replace(label, text=label.text.upper()) for label in labels]
+    sources = {
+        Source("cased"): capitals,
+        Source("caseless", has_case=False): capitals,
+        Source("some", complete=False): labels[:1],
+    }
+    samples = [EncodedSample(source, "validation", encoded(image), each) for source, each in sources.items()]
+    write_pack(tmp_path / "a.pack", samples, assets)
+    report = validate("fast", Pack(tmp_path / "a.pack"), "")
+    scores = {name: (each["word-f1"], each["exact-f1"]) for name, each in report.by_source.items()}
+    assert scores == {"cased": (1, 0), "caseless": (1, 1), "some": (1, 1)}
 
 
 def test_a_second_run_in_one_directory_is_refused(tmp_path, synthetic_pack, capsys):

@@ -98,12 +98,12 @@ class Evaluator:
         """Applies each lexicon to what was read: a competition's by its name, or a file."""
         open_file = cache(lambda path: CompetitionLexicon(read_word_list(path), weighted))
         words: dict[str, dict[str, list[Label]]] = {name: {} for name in (NO_LEXICON, *lexicons)}
-        boxes = {}
+        boxes: dict[str, list[Label]] = {}
         for key, image, readings in read:
-            boxes[key] = labels_of(spotter.detections(readings, image))
-            for name, found in words.items():
-                lexicon = None if name == NO_LEXICON else open_file(self._lexicon_path(name, key))
-                found[key] = labels_of(spotter.assemble(readings, image, lexicon))
+            words[NO_LEXICON][key], boxes[key] = map(labels_of, spotter.words_and_boxes(readings, image))
+            for name in lexicons:
+                lexicon = open_file(self._lexicon_path(name, key))
+                words[name][key] = labels_of(spotter.assemble(readings, image, lexicon))
         return Results(boxes, words)
 
     def _lexicon_path(self, name: str, key: str) -> Path:

@@ -19,7 +19,7 @@ from cfts_jax.augment.degrading import degrade
 from cfts_jax.errors import InputError, blame
 from cfts_jax.export.cpu_rewrites import rewrite_for_cpu
 from cfts_jax.export.onnx_graphs import take_bytes, to_onnx
-from cfts_jax.export.quantising import quantised
+from cfts_jax.export.quantising import OUTPUT_STEPS, quantised
 from cfts_jax.export.targets import Target
 from cfts_jax.export.tracing import run_litert, run_saved_model, save_saved_model, to_litert
 from cfts_jax.models import registry
@@ -107,7 +107,9 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
         file, outputs = _export_fixed(function, np.asarray(normalise(pixels)), folder / name, target.format)
     expected = np.asarray(recorder.backend.run(name, pixels))
     expected = expected.clip(-limit, limit) if limit else expected
-    error = float(np.abs(outputs - expected).mean() / expected.std())
+    # Rounding to the outputs' own grid is no error, though it is most of an untrained network's spread.
+    rounding = limit / OUTPUT_STEPS / 2 if limit else 0
+    error = float((np.abs(outputs - expected) - rounding).clip(0).mean() / expected.std())
     if not error < TOLERANCES["int8" if quantise else "float"]:
         raise InputError(f"{model.folder}: exported, {name} strays from JAX by {error:.2%} of its outputs' spread")
     return Check(file.name, error)

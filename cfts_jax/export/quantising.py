@@ -15,6 +15,8 @@ import_onnx_runtime()
 
 from onnxruntime import quantization  # noqa: E402
 
+OUTPUT_STEPS = 128  # on each side of zero
+
 
 class _Calibration(quantization.CalibrationDataReader):
     def __init__(self, inputs: Sequence[np.ndarray]) -> None:
@@ -31,7 +33,9 @@ def quantised(model: onnx.ModelProto, inputs: Sequence[np.ndarray], output_range
     pixel_grid = [{"scale": np.array(PIXEL_SCALE, np.float32), "zero_point": np.array(PIXEL_ZERO, np.uint8)}]
     grids = {"input": pixel_grid, nodes[0].output[0]: pixel_grid}
     if output_range:
-        output_grid = [{"scale": np.array(output_range / 128, np.float32), "zero_point": np.array(128, np.uint8)}]
+        output_grid = [
+            {"scale": np.array(output_range / OUTPUT_STEPS, np.float32), "zero_point": np.array(OUTPUT_STEPS, np.uint8)}
+        ]
         grids |= {node.output[0]: output_grid for node in nodes[last_convolution:]}
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "float.onnx"), Path(folder, "int8.onnx")

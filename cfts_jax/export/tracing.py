@@ -4,15 +4,25 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import tensorflow as tf
 from jax.experimental import jax2tf
+from jaxlib.mlir.dialects import stablehlo
+
+STABLEHLO = "1.10.0"  # which every TensorFlow that we allow reads
 
 
 def to_tensorflow(function: Callable[[Any], Any], shape: tuple[int, ...]) -> Any:
     converted = jax2tf.convert(function, with_gradient=False, native_serialization_platforms=("cpu",))
-    return tf.function(converted, input_signature=[tf.TensorSpec(shape, tf.float32, "input")], autograph=False)
+
+    def traced(inputs: Any) -> Any:
+        # JAX writes a StableHLO only weeks old, and has no setting for that. An installed TensorFlow is often older.
+        with patch.object(stablehlo, "get_version_from_compatibility_requirement", return_value=STABLEHLO):
+            return converted(inputs)
+
+    return tf.function(traced, input_signature=[tf.TensorSpec(shape, tf.float32, "input")], autograph=False)
 
 
 def to_litert(function: Callable[[Any], Any], shape: tuple[int, ...]) -> bytes:

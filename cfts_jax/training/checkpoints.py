@@ -112,13 +112,13 @@ def _failing_cleanly() -> Iterator[None]:
     logging.disable(logging.ERROR)
     try:
         yield
-    except ValueError as error:
+    except Exception as error:
+        # Left running, they would outlive the run's lock and write under the next run's clean-up.
+        for thread in threading.enumerate():
+            if type(thread).__module__.startswith("orbax."):  # it gives no handle on them
+                thread.join(WRITER_SECONDS)
         if code := re.search(r"os_error_code='(\d+)'", str(error)):  # TensorStore's form of an OSError
             raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
         raise
     finally:
-        # Left running, they would outlive the run's lock and write under the next run's clean-up.
-        for thread in threading.enumerate():
-            if type(thread).__module__.startswith("orbax."):
-                thread.join(WRITER_SECONDS)
         logging.disable(logging.NOTSET)

@@ -44,10 +44,8 @@ def validate(model: ModelName, pack: Pack, alphabet: str) -> Report:
     spotter, pictures = Spotter(model), {}
     tallies: dict[Source, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
     for index, (source, sample) in enumerate(validation_samples(pack, alphabet)):
-        readings = spotter.readings(sample.image)
-        result = spotter.assemble(readings, sample.image, None)
-        boxes = labels_of(spotter.detections(readings, sample.image))
-        for protocol, tally in _tallies(source, sample.labels, labels_of(result), boxes).items():
+        result, boxes = spotter.words_and_boxes(spotter.readings(sample.image), sample.image)
+        for protocol, tally in _tallies(source, sample.labels, labels_of(result), labels_of(boxes)).items():
             tallies[source][protocol] += tally
         if index < SHOWN:
             pictures[f"words/{index}"] = draw_words(sample.image, result)
