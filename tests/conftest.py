@@ -19,6 +19,7 @@ _STEPS = {}
 
 def pytest_configure(config):
     if hasattr(config, "workerinput"):
+        _keep_to_own_cores(int(config.workerinput["workerid"][2:]), config.workerinput["workercount"])
         return  # it has the first process's environment
     # Many tests compile the same small step, some in processes of their own.
     cache = tempfile.TemporaryDirectory(prefix="cfts-jax-cache-")
@@ -34,6 +35,18 @@ def pytest_configure(config):
         "0.10."
     ):  # its older emitters compile twice as fast; later versions lack them
         os.environ["XLA_FLAGS"] = os.environ.get("XLA_FLAGS", "") + " --xla_cpu_use_fusion_emitters=false"
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files first, so that the workers end together."""
+    longest = ["test_learning.py", "test_training.py", "test_docs.py", "test_notebook.py", "test_export.py"]
+    items.sort(key=lambda item: [*longest, item.path.name].index(item.path.name))
+
+
+def _keep_to_own_cores(worker, workers):
+    """The libraries then start fewer threads, whose idle spinning would slow the other workers."""
+    if hasattr(os, "sched_setaffinity") and (cores := sorted(os.sched_getaffinity(0))[worker::workers]):
+        os.sched_setaffinity(0, cores)
 
 
 @pytest.fixture
@@ -98,13 +111,18 @@ def quick_training(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(loop, "build_step", partial(_built_once, loop.build_step))
         patch.setattr(validation, "DRAWN_PICTURES", 1)
+        patch.setattr(validation, "MOST_PICTURES", 1)
         yield
 
 
-def _built_once(build, network, preset, *others):
+def _built_once(build, network, preset, alphabet, task):
     import jax
 
-    key = repr((network, preset.optimiser, preset.learning_rate, preset.weight_decay, others, jax.default_backend()))
+    optimiser, loss = (
+        (preset.optimiser, preset.learning_rate, preset.weight_decay),
+        (type(task), vars(task) | {"recipe": None}),
+    )
+    key = repr((network, optimiser, alphabet, loss, jax.default_backend()))
     if key not in _STEPS:
-        _STEPS[key] = build(network, preset, *others)
+        _STEPS[key] = build(network, preset, alphabet, task)
     return _STEPS[key]

@@ -24,7 +24,7 @@ def at_toy_size(arguments):
         if flag in arguments:
             del arguments[arguments.index(flag) : arguments.index(flag) + 2]
     if "pelee-text" in arguments:
-        return [*arguments, "--steps=20", *MICRO_PELEE_TEXT, "--set=task.negative_ratio=3", "--set=task.alpha=1"]
+        return [*arguments, "--steps=12", *MICRO_PELEE_TEXT, "--set=task.negative_ratio=3", "--set=task.alpha=1"]
     if "paper-cpu" in arguments:
         return [*arguments, "--steps=10", *MICRO_PAPER, "--set=optimiser=adam", "--set=learning_rate=0.001"]
     if "--init" in arguments:
@@ -33,14 +33,14 @@ def at_toy_size(arguments):
 
 
 def run(line, monkeypatch):
-    match shlex.split(line, comments=True):
+    smaller = [change for model, change in SMALLER.items() if model in line]
+    match shlex.split(line.replace("displays 200", "displays 13"), comments=True):
         case ["python", "train.py", *arguments]:
             assert main(["train", *at_toy_size(arguments)]) == 0, line
         case ["python", "eval.py", *arguments]:
-            smaller = [change for model, change in SMALLER.items() if model in line]
             assert main(["eval", *arguments, *smaller]) == 0, line
         case ["cfts", *arguments]:
-            assert main(arguments) == 0, line
+            assert main([*arguments, *smaller]) == 0, line
         case ["python", script, *arguments]:
             monkeypatch.setattr(sys, "argv", [script, *arguments])
             runpy.run_path(str(ROOT / script), run_name="__main__")
@@ -51,6 +51,8 @@ def run(line, monkeypatch):
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
 def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("cfts_jax.nn.convolution.multiplies_bfloat16", lambda: False)  # it compiles sooner
+    monkeypatch.setattr("cfts_jax.export.exporter.DRAWN_SCENES", 1)
     write_icdar2015(tmp_path / "data/icdar2015")
     shutil.copytree(SAMPLES, tmp_path / "data/samples")
     for language, code in BLOCK.findall(page.read_text()):

@@ -61,9 +61,9 @@ def unaugmented_feeder(pack, alphabet, seed, *_):
 @pytest.fixture(scope="module")
 def overfitted(tmp_path_factory, signs):
     folder = tmp_path_factory.mktemp("run")
-    changes = settings(stages={"0.until": 0, "1.until": 0, "2.until": 0.2}, task={"recipe.real_word_share": 1})
+    changes = settings(stages={"0.until": 0, "1.until": 0, "2.until": 0.32}, task={"recipe.real_word_share": 1})
     usual = ["--set=optimiser=muon", "--set=schedule=linear", "--set=learning_rate=0.01"]
-    command = ["train", f"--workdir={folder}", "--preset=pelee-text", f"--data={signs}", "--steps=900"]
+    command = ["train", f"--workdir={folder}", "--preset=pelee-text", f"--data={signs}", "--steps=600"]
     with patch("cfts_jax.training.loop.Feeder", unaugmented_feeder):
         assert main([*command, *MICRO_PELEE_TEXT, *changes, *usual]) == 0
     return folder

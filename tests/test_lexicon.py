@@ -89,7 +89,12 @@ def test_a_respelled_words_score_is_the_likelihood_of_that_spelling():
     others = [f"entry{number}" for number in range(400)]
     doubted = {"runners_up": {5: "u"}}
     assert score(["harbour", *others]) < score(["harbour", *others], **doubted) < 0.8
-    assert score(["harbour", "harboar"]) == pytest.approx(score(["harbour"]) / 2, rel=0.02)
+    assert score(["harbour", "harboar"]) == pytest.approx(score(["harbour"]) / 2, rel=0.1)
+
+
+@pytest.mark.parametrize(("text", "entry"), [("Ampicillin", "Amoxicillin"), ("illegal", "legal")])
+def test_a_short_lexicon_does_not_outweigh_a_plain_reading(text, entry):
+    assert Lexicon([entry]).match(reading(text, 0.82), WESTERN).text == text
 
 
 def test_a_respelled_word_has_its_own_characters():

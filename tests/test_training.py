@@ -31,10 +31,20 @@ from cfts_jax.training.validation import validate
 from tests.helpers import MICRO_FAST, MICRO_PAPER, box, encoded, start, write
 
 STEPS = 12
+ONE_SCALE = '--set=decoding={"enlarge_below": 0, "tallest": 999}'
 
 
 def arguments(folder, pack, *more):
-    return ["train", f"--workdir={folder}", f"--data={pack}", f"--steps={STEPS}", "--parts=2", *MICRO_FAST, *more]
+    return [
+        "train",
+        f"--workdir={folder}",
+        f"--data={pack}",
+        f"--steps={STEPS}",
+        "--parts=2",
+        *MICRO_FAST,
+        ONE_SCALE,
+        *more,
+    ]
 
 
 def assert_same_weights(folder, other, tolerance=0.0):

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
 
 import numpy as np
 
@@ -23,8 +22,8 @@ class Description:
     preset: str
     architecture: str
     alphabet: str
-    network: dict[str, Any]
-    decoding: dict[str, Any]
+    network: dict[str, object]
+    decoding: dict[str, object]
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -54,11 +53,11 @@ def load_model(folder: Path) -> Model:
         return Model(folder, Description(**fields))
 
 
-def save_model(folder: Path, description: Description, weights: Mapping[str, Any]) -> Model:
+def save_model(folder: Path, description: Description, weights: Mapping[str, np.ndarray]) -> Model:
     for stale in folder.glob("*.onnx"):
         stale.unlink()  # exported from the weights that are being replaced
     with replacing(folder / WEIGHTS_FILE) as draft, draft.open("wb") as file:
-        np.savez(file, **weights)
+        np.savez(file, **weights)  # type: ignore[arg-type]  # no weight is named allow_pickle
     with replacing(folder / DESCRIPTION_FILE) as draft:
         fields = {"format_version": FORMAT_VERSION, **asdict(description)}
         draft.write_text(json.dumps(fields, indent=2, ensure_ascii=False) + "\n", "utf-8")

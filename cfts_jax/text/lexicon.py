@@ -19,11 +19,11 @@ SHORTLIST, LONGEST_SHORTLIST = 2, 2000  # plain edits beyond the best match, wit
 SURE = 0.9  # a word with this score is never respelled
 STANDS_ALONE, STANDS_ALONE_IN_LARGE = 0.8, 0.4  # and with this one, it stands when no entry is near
 MOST_EDITS = 0.45  # for each character
-DOUBTED = 0.02  # the least probability of a digit or sign, or of what replaces one, for it to be considered
+DOUBTED = 0.02  # of the winner's probability: the least that a runner-up needs to change a digit or sign, or to be one
 # The odds of an edit that no runner-up speaks for, in a word of which the reader is not at all sure.
 ODDS_OF_REPLACING, ODDS_OF_A_GAP = 0.02, 0.1
 ODDS_OF_LISTED = 1e5  # that an entry is printed, against a given unlisted spelling; the entries share them
-LEAST_ODDS = 5
+ODDS_BOUNDS = (5, 1500)  # so that a handful of entries cannot outweigh a plain reading
 NO_WORD = 0.75  # the power of its score that is taken as the chance that a doubtful reading is a word at all
 PLAUSIBLE = 0.15  # the least score of a respelled word
 FORBIDDEN = 1e4
@@ -77,9 +77,8 @@ class Lexicon(_Entries):
         keys, plain = self._shortlist(text)
         if not (keys := keys[: (plain <= max(1, MOST_EDITS * len(text))).sum()]):
             return "", 0.0
-        odds = _odds(Comparison(text, probabilities, alphabet, keys), 1 - score) * max(
-            ODDS_OF_LISTED / len(self._keys), LEAST_ODDS
-        )
+        prior = np.clip(ODDS_OF_LISTED / len(self._keys), *ODDS_BOUNDS)
+        odds = prior * _odds(Comparison(text, probabilities, alphabet, keys), 1 - score)
         # All the unlisted spellings together are 1 / score times as likely as the one that was read.
         likelihood = odds.max() / (odds.sum() + 1 / max(score, 1e-6))
         likelihood *= score**NO_WORD
