@@ -98,21 +98,29 @@ def no_system_fonts():
 def quick_training(request):
     """Runs of a few steps spend their time on tracing and compiling, so that is done once, and hastily.
 
-    A module whose runs are long enough to learn says `LEARNS = True`, and has XLA's optimisations.
+    A module whose runs are long enough to learn says `LEARNS = True`, and its steps have XLA's optimisations.
     """
     if "jax" not in sys.modules:
         yield
         return
-    import jax
 
     from cfts_jax.training import loop, validation
 
-    jax.config.update("jax_disable_most_optimizations", not getattr(request.module, "LEARNS", False))
+    build = _optimised if getattr(request.module, "LEARNS", False) else _built_once
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loop, "build_step", partial(_built_once, loop.build_step))
+        patch.setattr(loop, "build_step", partial(build, loop.build_step))
+        if not getattr(request.module, "COMPARES_PROCESSES", False):
+            patch.setattr("cfts_jax.nn.convolution.multiplies_bfloat16", lambda: False)  # XLA's own compile sooner
         patch.setattr(validation, "DRAWN_PICTURES", 1)
         patch.setattr(validation, "MOST_PICTURES", 1)
         yield
+
+
+def _optimised(build, *arguments):
+    import jax
+
+    options = {"xla_backend_optimization_level": 2, "xla_llvm_disable_expensive_passes": True}
+    return jax.jit(build(*arguments).__wrapped__, donate_argnums=0, compiler_options=options)
 
 
 def _built_once(build, network, preset, alphabet, task):

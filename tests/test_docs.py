@@ -51,7 +51,6 @@ def run(line, monkeypatch):
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
 def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cfts_jax.nn.convolution.multiplies_bfloat16", lambda: False)  # it compiles sooner
     monkeypatch.setattr("cfts_jax.export.exporter.DRAWN_SCENES", 1)
     write_icdar2015(tmp_path / "data/icdar2015")
     shutil.copytree(SAMPLES, tmp_path / "data/samples")

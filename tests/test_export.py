@@ -41,11 +41,10 @@ def test_the_shipped_flax_weights_agree_with_the_shipped_onnx_files(spotter):
     assert sum(file.stat().st_size for file in model.folder.glob("*.onnx")) < 6e6
 
 
-@pytest.mark.parametrize(("kind", "file"), [("tflite", "read.tflite"), ("savedmodel", "read/saved_model.pb")])
 @pytest.mark.usefixtures("tensorflows_own_xla")
-def test_the_fixed_size_formats_pass_their_check(tmp_path, kind, file):
-    assert export(tmp_path, "--format", kind, "--size", "256", "128") == 0
-    assert (tmp_path / file).is_file()
+def test_a_saved_model_passes_its_check(tmp_path):
+    assert export(tmp_path, "--format=savedmodel", "--size", "256", "128") == 0
+    assert (tmp_path / "read/saved_model.pb").is_file()
     assert open_model(tmp_path).description == open_model("fast").description
 
 
@@ -65,7 +64,7 @@ def test_a_model_that_finds_no_text_yet_is_checked_all_the_same(tmp_path, capsys
     assert "read.onnx: mean error" in capsys.readouterr().err
 
 
-def test_the_reference_is_not_taken_at_an_accelerators_precision(tmp_path, monkeypatch):
+def test_litert_passes_a_check_that_is_not_made_at_an_accelerators_precision(tmp_path, monkeypatch):
     def rounding(model, platform=None):
         backend = open_jax_backend(model, "cpu")
         if platform != "cpu":
@@ -75,6 +74,7 @@ def test_the_reference_is_not_taken_at_an_accelerators_precision(tmp_path, monke
     monkeypatch.setattr(exporter, "open_jax_backend", rounding)
     monkeypatch.setitem(exporter.TOLERANCES, "float", 1e-5)
     assert export(tmp_path, "--format=tflite", "--size", "256", "128") == 0
+    assert (tmp_path / "read.tflite").is_file()
 
 
 def test_a_folder_gives_its_pictures_whatever_else_it_holds(tmp_path, monkeypatch, capsys):

@@ -25,7 +25,8 @@ LEARNS = True
 def test_a_tiny_network_overfits_and_reads_its_pictures(tmp_path):
     folder = write_labelled_folder(tmp_path / "signs", [SIGNS[0], SIGNS[0], SIGNS[1]])
     recipe = {"pictures": 2, "side": 128, "rows": 4, "row_width": 256, "real_picture_share": 1, "real_strip_share": 1}
-    changes = settings(**{"task.recipe": recipe}, decoding={"enlarge_below": 0, "least_score": 0.05})
+    network = {"finder_widths": "[24,32]", "dense_layers": "[0,0]", "decoder_widths": "[24]", "line_layers": 1}
+    changes = settings(**{"task.recipe": recipe}, network=network, decoding={"enlarge_below": 0, "least_score": 0.05})
     assert (
         main(["train", f"--workdir={tmp_path}/run", "--preset=tiny", f"--data={folder}", "--steps=400", *changes]) == 0
     )
@@ -61,9 +62,9 @@ def unaugmented_feeder(pack, alphabet, seed, *_):
 @pytest.fixture(scope="module")
 def overfitted(tmp_path_factory, signs):
     folder = tmp_path_factory.mktemp("run")
-    changes = settings(stages={"0.until": 0, "1.until": 0, "2.until": 0.32}, task={"recipe.real_word_share": 1})
+    changes = settings(stages={"0.until": 0, "1.until": 0, "2.until": 0.22}, task={"recipe.real_word_share": 1})
     usual = ["--set=optimiser=muon", "--set=schedule=linear", "--set=learning_rate=0.01"]
-    command = ["train", f"--workdir={folder}", "--preset=pelee-text", f"--data={signs}", "--steps=600"]
+    command = ["train", f"--workdir={folder}", "--preset=pelee-text", f"--data={signs}", "--steps=860"]
     with patch("cfts_jax.training.loop.Feeder", unaugmented_feeder):
         assert main([*command, *MICRO_PELEE_TEXT, *changes, *usual]) == 0
     return folder

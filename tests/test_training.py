@@ -2,6 +2,7 @@ import asyncio
 import errno
 import json
 import math
+import os
 import re
 import shutil
 import socket
@@ -30,6 +31,7 @@ from cfts_jax.training.step import clip_outliers
 from cfts_jax.training.validation import validate
 from tests.helpers import MICRO_FAST, MICRO_PAPER, box, encoded, start, write
 
+COMPARES_PROCESSES = True  # so its runs use the convolutions that a new process would
 STEPS = 12
 ONE_SCALE = '--set=decoding={"enlarge_below": 0, "tallest": 999}'
 
@@ -103,7 +105,11 @@ def test_two_devices_give_what_one_does_without_recompiling(tmp_path, synthetic_
 def test_two_hosts_give_what_one_device_does(tmp_path, synthetic_pack, finished):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    hosts = [start(*arguments(tmp_path, synthetic_pack, "--distributed", address, 2, index)) for index in range(2)]
+    commands = [arguments(tmp_path, synthetic_pack, "--distributed", address, 2, index) for index in range(2)]
+    hosts = [start(*command) for command in commands]
+    if hasattr(os, "sched_setaffinity"):  # on one core, each would spin while it waits for the other
+        for host in hosts:
+            os.sched_setaffinity(host.pid, os.sched_getaffinity(os.getppid()))
     logs = [host.communicate(timeout=300)[1] for host in hosts]
     assert [host.returncode for host in hosts] == [0, 0], logs
     assert_same_weights(tmp_path, finished, tolerance=2e-5)
@@ -312,7 +318,8 @@ def test_fine_tuning_extends_the_alphabet_and_keeps_the_weights(tmp_path, labell
     np.testing.assert_array_equal(after.weights()[head][:, :-1], before.weights()[head])
 
 
-def test_the_paper_is_the_default_and_goes_through_both_stages(tmp_path, labelled_folder, capsys):
+def test_the_paper_is_the_default_and_goes_through_both_stages(tmp_path, labelled_folder, capsys, monkeypatch):
+    monkeypatch.setattr("cfts_jax.nn.convolution.multiplies_bfloat16", lambda: False)
     assert main(["train", f"--workdir={tmp_path}", f"--data={labelled_folder}", "--steps=10", *MICRO_PAPER]) == 0
     log = capsys.readouterr().err
     assert re.search(r"(?s)Training paper.*signs: 3 pictures with 6 labels.*to go", log)
