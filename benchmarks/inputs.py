@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cfts_jax.randomness import RandomGenerator
-from cfts_jax.synth.phrases import invent_phrase
+from cfts_jax.synth.phrases import sign_phrase
 
 
 def save(image: Image.Image, file: Path) -> Path:
@@ -30,7 +30,7 @@ def page(words: int, file: Path) -> Path:
     """A4 at 150 dots an inch."""
     image, rng, font = Image.new("RGB", (1240, 1754), "white"), RandomGenerator(0), ImageFont.load_default(19)
     for line in range(words // 10):
-        text = invent_phrase(rng, [], "abcdefghijklmnopqrstuvwxyz", 10)
+        text = sign_phrase(rng, 10).encode("ascii", "ignore").decode()
         ImageDraw.Draw(image).text((70, 70 + 32 * line), text, "black", font)
     return save(image, file)
 

@@ -23,12 +23,16 @@ class Label:
     text: str
     polygon: Points
     characters: Quads | None = None
-    foreign: bool = False  # in a script that the model should stay silent on
+    foreign: bool = False  # not transcribed, but known to be in a script outside Europe and East Asia
     place: str = ""  # its file and line, for messages
 
     @property
     def legible(self) -> bool:
         return self.text != ILLEGIBLE
+
+    @property
+    def is_to_be_found(self) -> bool:
+        return self.foreign or self.text not in (ILLEGIBLE, HARD_NEGATIVE)
 
     def moved(self, move: Callable[[Points], Points]) -> "Label":
         characters = None if self.characters is None else move(self.characters.reshape(-1, 2)).reshape(-1, 4, 2)
@@ -50,6 +54,7 @@ class Source:
     has_case: bool = True
     has_punctuation: bool = True
     has_lines: bool = False  # a label may hold several words
+    tight: bool = True  # otherwise a word's outline has its line's height, whatever its ink
     transcribed: bool = True  # otherwise it only outlines its text
     complete: bool = True  # otherwise only some of the text in a picture is labelled
     own: bool = False  # the user's labels: they follow the EXIF orientation, and may extend the alphabet

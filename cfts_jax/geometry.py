@@ -117,5 +117,11 @@ def simplified(rails: Rails, tolerance: float = 0.12) -> Rails:
 
 def fill(canvas: np.ndarray, polygon: Points, value: int) -> None:
     """Fills a polygon whose corners lie between pixels."""
-    corners = np.rint((polygon - 0.5) * 2**SUBPIXEL_BITS).astype(np.int32)
-    cv2.fillPoly(canvas, [corners], (value,), shift=SUBPIXEL_BITS)
+    fill_each(canvas, polygon[None], value)
+
+
+def fill_each(canvas: np.ndarray, polygons: np.ndarray, values: int | np.ndarray) -> None:
+    """One after another, since OpenCV leaves out where those of one call overlap."""
+    all_corners = np.rint((polygons - 0.5) * 2**SUBPIXEL_BITS).astype(np.int32)
+    for corners, value in zip(all_corners, np.broadcast_to(values, len(polygons)).tolist(), strict=True):
+        cv2.fillPoly(canvas, [corners], (value,), shift=SUBPIXEL_BITS)

@@ -13,8 +13,7 @@ from PIL import Image, ImageDraw
 from cfts_jax import geometry
 from cfts_jax.augment.degrading import degrade
 from cfts_jax.randomness import RandomGenerator
-from cfts_jax.synth.phrases import invent_phrase
-from cfts_jax.text.alphabet import ASCII
+from cfts_jax.synth.phrases import sign_phrase
 
 # Each segment's ends, on a digit 1 wide and 2 high, and the digits that light it.
 SEGMENTS = [
@@ -57,7 +56,7 @@ def draw_display(rng: RandomGenerator, image: np.ndarray, row: int) -> str:
 def with_captions(rng: RandomGenerator, image: np.ndarray) -> np.ndarray:
     canvas, ink = Image.fromarray(image), "black" if image[0, 0].mean() > 128 else "white"
     for top in (122, 252):
-        caption = invent_phrase(rng, [], ASCII, 3)
+        caption = sign_phrase(rng, 3).encode("ascii", "ignore").decode()
         ImageDraw.Draw(canvas).text((rng.uniform(10, 90), top), caption, ink, font_size=rng.uniform(14, 22))
     return np.asarray(canvas)
 

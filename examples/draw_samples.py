@@ -10,9 +10,10 @@ from PIL import Image
 from cfts_jax import geometry
 from cfts_jax.annotation import Label
 from cfts_jax.randomness import RandomGenerator
+from cfts_jax.synth.blocks import bend, set_paragraph
 from cfts_jax.synth.fonts import built_in_font
 from cfts_jax.synth.scenes import paint_block
-from cfts_jax.synth.typesetting import bend, set_paragraph
+from cfts_jax.synth.typesetting import Run
 from cfts_jax.text.alphabet import ASCII
 
 # Lines, the arc they lie on, the corners that they fill, and the colour of their board.
@@ -52,8 +53,9 @@ def shop_front(rng: RandomGenerator) -> np.ndarray:
 
 def draw(file: Path, image: np.ndarray, signs: list[Sign], rng: RandomGenerator) -> None:
     labels: list[Label] = []
+    font = built_in_font(ASCII)
     for lines, arc, numbers, board in signs:
-        block = set_paragraph(rng, built_in_font(ASCII), lines)
+        block = set_paragraph(rng, [[Run(line, font)] for line in lines])
         block = bend(block, arc) if arc else block
         corners = np.array(numbers, np.float32).reshape(4, 2)
         matrix = cv2.getPerspectiveTransform(geometry.box_polygon(0, 0, *block.ink.shape[::-1]), corners)

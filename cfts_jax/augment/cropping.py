@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import Sample
+from cfts_jax.annotation import Label, Sample
 from cfts_jax.augment.degrading import degrade, recolour
 from cfts_jax.data.corpus import Corpus, Example
 from cfts_jax.randomness import RandomGenerator
+from cfts_jax.synth.pages import draw_page
 from cfts_jax.synth.scenes import draw_scene
 
 Size = tuple[int, int]  # height, width
@@ -63,3 +64,24 @@ def synthetic_view(rng: RandomGenerator, corpus: Corpus, alphabet: str, size: Si
     heights = (text_heights[0], min(text_heights[1], 0.8 * size[0]))
     scene = draw_scene(rng, corpus.assets, alphabet, size, heights)
     return Sample(degrade(rng, scene.image, text_heights[0] / 8), scene.labels)
+
+
+def page_view(rng: RandomGenerator, corpus: Corpus, alphabet: str, size: Size) -> Sample:
+    """A synthetic screen or page: as it was drawn, at half the size, or turned and scanned."""
+    kind, page = rng.random(), draw_page(rng, corpus.assets.writer(alphabet), size)
+    if kind < 0.5:
+        return page
+    angle = rng.gauss(0, 0.02) if kind < 0.9 else rng.choice((1, 2, 3)) * math.pi / 2 + rng.gauss(0, 0.1)
+    scale = rng.uniform(0.3, 0.6) if kind < 0.65 else 1
+    matrix = cv2.getRotationMatrix2D((size[1] / 2, size[0] / 2), math.degrees(angle), scale)
+    soft = cv2.GaussianBlur(page.image, (0, 0), 0.35 / scale) if scale < 1 else page.image
+    paper = np.median(page.image[::8, ::8], (0, 1)).tolist()
+    view = cv2.warpAffine(soft, geometry.on_pixel_centres(matrix), size[::-1], borderValue=paper)
+    labels = [label.moved(lambda points: geometry.transform(matrix, points)) for label in _within(page)]
+    return Sample(degrade(rng, view, 0.9 * scale), labels)
+
+
+def _within(page: Sample) -> list[Label]:
+    """The labels of a page's level words, cut off at its edges."""
+    cut = [Label(label.text, label.polygon.clip(0, page.image.shape[1::-1])) for label in page.labels]
+    return [label for label in cut if np.ptp(label.polygon, 0).min() > 1]

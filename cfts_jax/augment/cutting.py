@@ -1,6 +1,8 @@
 """Cutting a strip as carelessly as a detector will, and noting where the text truly lies in it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +24,7 @@ FULL_BOW_LENGTH = 4  # text heights; a shorter line bows less
 BOWED, FAR_OFF, TRULY_SLANTED, FALSELY_SLANTED = 0.25, 0.15, 0.35, 0.55
 MOST_SLANT = 0.8
 
-STRETCHES = (0.85, 1.18)
+STRETCHES = (0.88, 1.14)
 REPITCHED, PITCHES = 0.5, (0.85 * COMFORTABLE_PITCH, 1.3 * COMFORTABLE_PITCH)  # as a second reading is
 LEAST_FRAMES_FOR_A_CHARACTER = 1.5
 WIDEST = 2048
@@ -31,11 +33,25 @@ WIDEST = 2048
 @dataclass(frozen=True, eq=False)
 class Strip:
     pixels: Grey
-    text: str
-    windows: np.ndarray  # for each character, the first and last column at which it may be spotted
-    fit: np.ndarray | None = None  # for each frame, the text's shift, log scale and slant
+    text: str = ""
+    spans: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))  # each character's first and last column
+    slack: float = 0  # the columns beyond those in which it may be spotted
+    fit: np.ndarray | None = None  # for each frame, the shift, log scale and slant of its word's own outline
     source: Source = EXACT
     upside_down: bool = False
+
+    @property
+    def windows(self) -> np.ndarray:
+        return self.spans + np.array([-self.slack, self.slack])
+
+
+class Word(NamedTuple):
+    """Where it lies on its line's rails."""
+
+    start: float
+    end: float
+    shift: float  # of its centre, downward; this and its height are shares of the line's height
+    height: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +59,30 @@ class Cut:
     pixels: Rgb | Grey
     start: float  # the distances along the true rails at which it starts and ends
     end: float
-    fit: np.ndarray
+    fit: np.ndarray  # of the line
+
+
+def cut_words(
+    rng: RandomGenerator,
+    image: Rgb | Grey,
+    rails: Rails,
+    text: str,
+    spans: np.ndarray,
+    words: Sequence[Word],
+    slack: float,
+    stretch: float = 1.0,
+    sloppiness: float = 1.0,
+) -> Strip:
+    """`spans` has the distances along the rails at which each character starts and ends."""
+    cut = cut_strip(rng, image, rails, text, stretch, sloppiness)
+    scale = cut.pixels.shape[1] / (cut.end - cut.start)
+    starts, ends, shifts, heights = np.array(words).T
+    distances = cut.start + (np.arange(len(cut.fit)) + 0.5) * FRAME / scale
+    nearest = np.searchsorted((starts[1:] + ends[:-1]) / 2, distances)
+    fit = cut.fit.copy()
+    fit[:, 0] += shifts[nearest] * np.exp(fit[:, 1])
+    fit[:, 1] += np.log(heights[nearest])
+    return Strip(cut.pixels, text, (spans - cut.start) * scale, slack, fit)
 
 
 def cut_strip(
@@ -58,7 +97,7 @@ def cut_strip(
     start = -height * (STRIP_END_MARGIN + _error(rng, sloppiness * END))
     end = length + height * (STRIP_END_MARGIN + _error(rng, sloppiness * END))
     width = strip_width((end - start) * stretch * rng.log_uniform(*STRETCHES), height)
-    if len(text) > 2 and rng.happens(REPITCHED):
+    if len(text) > 2 and " " not in text and rng.happens(REPITCHED):
         pitch = width * length / (end - start) / len(text)
         width = round(width * min(max(pitch, PITCHES[0]), PITCHES[1]) / pitch / FRAME) * FRAME
     width = min(max(width, FRAME * round(LEAST_FRAMES_FOR_A_CHARACTER * len(text) + 2)), WIDEST)

@@ -21,7 +21,7 @@ def degrade(rng: RandomGenerator, image: Rgb | Grey, blur: float) -> Rgb | Grey:
     if rng.happens(0.5):
         image = cv2.addWeighted(image, 1, rng.noise(image.shape), rng.log_uniform(1, 9), 0, dtype=cv2.CV_8U)
     if rng.happens(0.35):
-        image = _compressed(image, rng.randint(25, 90))
+        image = compressed(image, rng.randint(25, 90))
     return cv2.resize(image, (width, height)) if coarseness > 1.2 else image
 
 
@@ -35,7 +35,7 @@ def pixelate(rng: RandomGenerator, image: Grey, rows: int) -> Grey:
         small = cv2.addWeighted(small, 1 + sharpness, cv2.GaussianBlur(small, (0, 0), 0.8), -sharpness, 0)
         small = small.clip(int(darkest), int(lightest))
     if rng.happens(0.35):
-        small = _compressed(small, rng.randint(55, 95))
+        small = compressed(small, rng.randint(55, 95))
     return cv2.resize(small, (width, height))
 
 
@@ -57,7 +57,7 @@ def shade(rng: RandomGenerator, image: Grey) -> Grey:
     return cv2.addWeighted(image, 0.8, light, strength, 25, dtype=cv2.CV_8U)
 
 
-def _compressed(image: Rgb | Grey, quality: int) -> Rgb | Grey:
+def compressed(image: Rgb | Grey, quality: int) -> Rgb | Grey:
     _, encoded = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED))
 

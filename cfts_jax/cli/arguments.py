@@ -45,6 +45,7 @@ def add_folders(parser: argparse.ArgumentParser, name: str, meaning: str) -> Non
 def add_assets(parser: argparse.ArgumentParser) -> None:
     add_folders(parser, "--fonts", "folders of more fonts for synthetic text")
     add_folders(parser, "--backgrounds", "folders of photographs to draw synthetic text on")
+    add_folders(parser, "--text", "folders of running text, word lists and code for synthetic text to say")
 
 
 def add_partial_labels(parser: argparse.ArgumentParser) -> None:

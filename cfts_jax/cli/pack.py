@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> None:
 
     if options.out.exists():
         raise InputError(f"{options.out}: exists already")
-    sources = Folders(options.data, options.fonts, options.backgrounds, options.partial_labels)
+    sources = Folders(options.data, options.fonts, options.backgrounds, options.text, options.partial_labels)
     with blame(options.out):
         options.out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".pack-", dir=options.out.parent) as scratch:

@@ -61,6 +61,6 @@ def run(options: argparse.Namespace) -> None:
     from cfts_jax.training.start import train
 
     shared = {name: value for name, value in vars(options).items() if name in Request.__dataclass_fields__}
-    folders = Folders(options.data, options.fonts, options.backgrounds, options.partial_labels)
+    folders = Folders(options.data, options.fonts, options.backgrounds, options.text, options.partial_labels)
     changes = dict(options.set) | ({"only": options.only} if options.only else {})
     train(Request(**shared, folders=folders, changes=changes))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from cfts_jax.text.linking import link_words
 
 EMPTY_PICTURE, WORDS_POWER = 0.2, 0.8  # it counts as so many words; a picture's weight is this power of them
 WORTH_CACHING = 8  # times as many samples as the cache holds
+SAMPLE_BYTES, LABEL_BYTES = 2_000_000, 1000  # of a usual decoded picture, and of a label
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,11 @@ class Example:
     @cached_property
     def outlined(self) -> list[int]:
         """The labels of text that is to be found, whether or not it can be read."""
-        return [index for index, label in enumerate(self.sample.labels) if label.text not in (ILLEGIBLE, HARD_NEGATIVE)]
+        return [index for index, label in enumerate(self.sample.labels) if label.is_to_be_found]
+
+    @cached_property
+    def foreign(self) -> list[Label]:
+        return [label for label in self.sample.labels if label.foreign]
 
     def pick_word(self, rng: RandomGenerator, among: list[int]) -> int:
         """Words of one or two characters are rare and hard, so they come up more often."""
@@ -66,26 +71,33 @@ def neighbours(words: dict[int, Rails]) -> dict[int, int]:
 class SamplePool:
     """Samples to draw from: each set by its weight, and in a set, pictures with more words more often."""
 
-    def __init__(self, pack: Pack, sources: list[Source], load: Callable[[int], Example], cached_samples: int) -> None:
+    def __init__(self, pack: Pack, sources: list[Source], load: Callable[[int], Example], cache_bytes: int) -> None:
         by_source = [pack.numbers(source, "train") for source in sources]
         weights = [np.maximum(pack.words[numbers], EMPTY_PICTURE) ** WORDS_POWER for numbers in by_source]
         shares = [source.weight * each / each.sum() for source, each in zip(sources, weights, strict=True)]
         self._numbers = np.concatenate([np.zeros(0, int), *by_source])
         self._weights = np.concatenate([[], *shares]).cumsum()
         # In a far larger pool a cache would only fill memory.
-        self._load = lru_cache(cached_samples)(load) if len(self) <= WORTH_CACHING * cached_samples else load
+        self._load, self._room = load, cache_bytes if len(self) * SAMPLE_BYTES <= WORTH_CACHING * cache_bytes else 0
+        self._cached: dict[int, Example] = {}
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     def pick(self, rng: RandomGenerator) -> Example:
-        return self._load(int(self._numbers[rng.weighted(self._weights)]))
+        number = int(self._numbers[rng.weighted(self._weights)])
+        if (example := self._cached.get(number)) is None:
+            example = self._load(number)
+            # Those that come up oftenest tend to come first, so nothing is ever put out.
+            if (size := example.sample.image.nbytes + LABEL_BYTES * len(example.sample.labels)) <= self._room:
+                self._cached[number], self._room = example, self._room - size
+        return example
 
 
 class Corpus:
     """`self_labels` is a file of labels that take the place of the pack's."""
 
-    def __init__(self, pack: Pack, cached_samples: int = 256, self_labels: Path | None = None) -> None:
+    def __init__(self, pack: Pack, cache_bytes: int = 500_000_000, self_labels: Path | None = None) -> None:
         with blame(self_labels, ValueError):
             replacements = json.loads(self_labels.read_bytes()) if self_labels else {}
 
@@ -98,6 +110,6 @@ class Corpus:
                 labels = [*labels, Label(ILLEGIBLE, geometry.box_polygon(0, 0, width, height))]
             return Example(Sample(sample.image, labels), source)
 
-        self.real = SamplePool(pack, [each for each in pack.sources if not each.synthetic], load, cached_samples)
-        self.synthetic = SamplePool(pack, [each for each in pack.sources if each.synthetic], load, cached_samples // 4)
+        self.real = SamplePool(pack, [each for each in pack.sources if not each.synthetic], load, cache_bytes)
+        self.synthetic = SamplePool(pack, [each for each in pack.sources if each.synthetic], load, cache_bytes // 4)
         self.assets = pack.assets()

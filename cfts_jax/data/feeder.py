@@ -22,18 +22,17 @@ from cfts_jax.data.pack import Pack
 from cfts_jax.errors import InputError
 from cfts_jax.machine import usable_memory
 
-SAMPLE_BYTES = 2_000_000  # of a usual decoded picture
 CACHE_SHARE = 0.4  # of the memory, for all the workers
 
 
 class Feeder:
     def __init__(self, pack: Path, alphabet: str, seed: int, workers: int, self_labels: Path | None = None) -> None:
         self._alphabet, self._seed, self._workers = alphabet, seed, workers
-        cached_samples = int(CACHE_SHARE * usable_memory() / workers / SAMPLE_BYTES)
+        cache_bytes = int(CACHE_SHARE * usable_memory() / workers)
         # Spawned, because a process with JAX's threads cannot fork safely.
         context = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(workers, context, _start_worker)
-        self._corpus = (pack, cached_samples, self_labels)
+        self._corpus = (pack, cache_bytes, self_labels)
 
     def batches(self, recipe: Recipe, first_step: int, parts: range) -> Iterator[Batch]:
         """The given parts of every step's batch from `first_step` on, joined."""
@@ -72,9 +71,9 @@ def _start_worker() -> None:
 
 
 @cache
-def _open_corpus(pack: Path, cached_samples: int, self_labels: Path | None) -> Corpus:
+def _open_corpus(pack: Path, cache_bytes: int, self_labels: Path | None) -> Corpus:
     """With the first batch, so that a damaged pack is reported as that batch's error."""
-    return Corpus(Pack(pack), cached_samples, self_labels)
+    return Corpus(Pack(pack), cache_bytes, self_labels)
 
 
 def _exit_with_parent() -> None:

@@ -2,7 +2,7 @@
 
 import random
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,9 +18,13 @@ from cfts_jax.inputs.images import encode_image
 from cfts_jax.machine import usable_cores
 from cfts_jax.resizing import rescaled
 from cfts_jax.synth.assets import Assets
+from cfts_jax.synth.everyday import everyday_group
+from cfts_jax.synth.fonts import Font
 
-ASSETS_SHARE, VALIDATION_SHARE = 0.2, 0.04
-FONT_BYTES, BACKGROUND_BYTES, WORD_BYTES = 19_000, 7_000, 6
+ASSETS_SHARE, VALIDATION_SHARE = 0.35, 0.04
+FONTS_SHARE, BACKGROUNDS_SHARE, TEXTS_SHARE = 0.68, 0.12, 0.2  # of the assets
+BACKGROUND_BYTES, CHARACTER_BYTES = 7_000, 0.5
+LARGEST_FONT = 0.06  # of the room for fonts
 
 
 @dataclass(frozen=True)
@@ -67,14 +71,23 @@ def fit_pack(source: Pack, path: Path, most_bytes: int) -> Pack:
 
 
 def _thinned(assets: Assets, room: float) -> Assets:
-    def some(items: list, count: float) -> list:
-        return random.Random(0).sample(items, min(len(items), int(count)))
-
-    fonts = [assets.fonts[0], *some(list(assets.fonts[1:]), 0.75 * room / FONT_BYTES)]
-    photographs = some(list(assets.backgrounds), 0.22 * room / BACKGROUND_BYTES)
+    count = min(len(assets.backgrounds), int(BACKGROUNDS_SHARE * room / BACKGROUND_BYTES))
+    photographs = random.Random(0).sample(list(assets.backgrounds), count)
     backgrounds = [rescaled(image, min(1, 320 / max(image.shape))) for image in photographs]
-    words = sorted(some(list(assets.words), 0.03 * room / WORD_BYTES))
-    return replace(assets, fonts=fonts, backgrounds=backgrounds, words=words)
+    kept = TEXTS_SHARE * room / CHARACTER_BYTES / max(sum(len(text.content) for text in assets.texts), 1)
+    texts = [replace(text, content=text.content[: 200 + int(kept * len(text.content))]) for text in assets.texts]
+    return Assets(list(_some_fonts(assets.fonts, FONTS_SHARE * room)), texts, backgrounds)
+
+
+def _some_fonts(fonts: Sequence[Font], room: float) -> Iterator[Font]:
+    """The first, and then others at random, with everyday faces likelier than the rest."""
+    rng, largest = random.Random(0), LARGEST_FONT * room
+    yield fonts[0]
+    for font in sorted(fonts[1:], key=lambda font: rng.random() / (4 if everyday_group(font.name) else 1)):
+        if (size := len(zlib.compress(font.content())) + len(font.characters)) <= largest:
+            if (room := room - size) < 0:
+                return
+            yield font
 
 
 def _within(source: Pack, numbers: list[int], fidelity: Fidelity, room: float) -> Iterator[EncodedSample]:

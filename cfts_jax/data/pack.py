@@ -10,7 +10,8 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,12 @@ from cfts_jax.annotation import UNTRANSCRIBED, Label, Sample, Source
 from cfts_jax.errors import ZIP_ERRORS, InputError, blame
 from cfts_jax.files import replacing
 from cfts_jax.inputs.images import encode_image, load_image
-from cfts_jax.synth.assets import Assets
-from cfts_jax.synth.fonts import Font, Glyph
+from cfts_jax.synth.assets import Assets, gather_assets
+from cfts_jax.synth.fonts import Font
+from cfts_jax.synth.texts import Text
+from cfts_jax.text.alphabet import EUROPEAN
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SPLITS = ("train", "validation")
 # A sample's row of the index. Its words are those whose characters are placed, or that are only to be found.
 ROW = np.dtype(
@@ -81,14 +84,16 @@ def write_pack(path: Path, samples: Iterable[EncodedSample], assets: Assets, qua
 
 def _write_assets(archive: zipfile.ZipFile, assets: Assets, quality: int) -> None:
     for number, font in enumerate(assets.fonts):
-        archive.writestr(f"fonts/{number}", encode_image(font.sheet, "WEBP", lossless=True, method=1))
+        archive.writestr(f"fonts/{number}", font.content())
+    for number, text in enumerate(assets.texts):
+        archive.writestr(f"texts/{number}", text.content)
     for number, background in enumerate(assets.backgrounds):
         archive.writestr(f"backgrounds/{number}", encode_image(background, "WEBP", quality=quality, method=1))
-    fonts = [
-        [font.name, font.likeness, {character: astuple(glyph) for character, glyph in font.glyphs.items()}]
-        for font in assets.fonts
-    ]
-    contents = {"fonts": fonts, "words": list(assets.words), "backgrounds": len(assets.backgrounds)}
+    fonts, texts = (
+        [{field.name: getattr(each, field.name) for field in fields(each) if field.name != "content"} for each in kind]
+        for kind in (assets.fonts, assets.texts)
+    )
+    contents = {"fonts": fonts, "texts": texts, "backgrounds": len(assets.backgrounds)}
     archive.writestr("materials.json", json.dumps(contents))
 
 
@@ -100,9 +105,10 @@ class Pack:
         with blame(f"{path}: cannot be read as a pack", *ZIP_ERRORS):
             self._archive = zipfile.ZipFile(path)
             header = json.loads(self._archive.read("pack.json"))
-            if (version := header["format_version"]) not in (1, FORMAT_VERSION):
+            if (version := header["format_version"]) not in (1, 2, FORMAT_VERSION):
                 raise InputError(f"{path}: pack format {version} needs a newer cfts-jax")
             self.sources = [Source(**source) for source in header["sources"]]
+            self._has_glyph_sheets = version < 3
             self._has_members = version == 1  # two in the zip for each sample
             self._index = self._listed(header) if self._has_members else np.frombuffer(self._archive.read("index"), ROW)
         self.words = self._index["words"]
@@ -168,14 +174,17 @@ class Pack:
 
     def assets(self) -> Assets:
         contents = self.contents()
-        fonts = [
-            Font(
-                name,
-                self._image(f"fonts/{number}")[..., 0].copy(),
-                {character: Glyph(*values) for character, values in glyphs.items()},
-                likeness,
-            )
-            for number, (name, likeness, glyphs) in enumerate(contents["fonts"])
-        ]
         backgrounds = [self._image(f"backgrounds/{number}") for number in range(contents["backgrounds"])]
-        return Assets(fonts, contents["words"], backgrounds)
+        if self._has_glyph_sheets:  # from which no type can be set, so the machine's fonts take their place
+            assets = gather_assets(EUROPEAN)
+            words = [Text("words", "\n".join(contents["words"]), is_list=True)] if contents["words"] else []
+            return replace(assets, texts=words, backgrounds=backgrounds)
+        fonts = [
+            Font(**font, content=partial(self._read, f"fonts/{number}"))
+            for number, font in enumerate(contents["fonts"])
+        ]
+        texts = [
+            Text(**text, content=self._read(f"texts/{number}").decode())
+            for number, text in enumerate(contents["texts"])
+        ]
+        return Assets(fonts, texts, backgrounds)

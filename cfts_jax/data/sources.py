@@ -12,7 +12,7 @@ from cfts_jax.data.pack import Pack, write_pack
 from cfts_jax.errors import InputError, ManyErrors
 from cfts_jax.synth.assets import gather_assets
 from cfts_jax.tensorflow_setup import keep_tensorflow_on_the_cpu
-from cfts_jax.text.alphabet import WESTERN
+from cfts_jax.text.alphabet import EUROPEAN
 
 
 @dataclass(frozen=True)
@@ -22,29 +22,30 @@ class Folders:
     data: Sequence[Path] = ()
     fonts: Sequence[Path] = ()
     backgrounds: Sequence[Path] = ()
+    texts: Sequence[Path] = ()
     partial_labels: bool = False
 
 
 def given_pack(folders: Folders) -> Pack | None:
     if not any(path.is_file() for path in folders.data):
         return None
-    if folders != Folders(folders.data[:1], folders.fonts[:0], folders.backgrounds[:0]):
+    if folders != Folders(folders.data[:1], folders.fonts[:0], folders.backgrounds[:0], folders.texts[:0]):
         raise InputError("a pack holds all the data of a run: give it alone, or make one from all the folders")
     return Pack(folders.data[0])
 
 
 def pack_folders(path: Path, given: Folders) -> Pack:
-    """Also takes fonts and backgrounds from folders of those names beside the data sets."""
-    folders, fonts, backgrounds = given.data, given.fonts, given.backgrounds
-    found = [each for folder in folders for each in find_data_sets(folder, given.partial_labels)]
+    """Also takes assets from folders named `fonts`, `backgrounds` and `text` beside the data sets."""
+    found = [each for folder in given.data for each in find_data_sets(folder, given.partial_labels)]
     data_sets = _with_distinct_names(_compatible(found))
     for problem in (problem for each in data_sets for problem in each.problems[:1]):
         print(f"{problem}; `cfts check` lists all such files", file=sys.stderr)
-    fonts = [*fonts, *(folder / "fonts" for folder in folders if (folder / "fonts").is_dir())]
-    backgrounds = [*backgrounds, *(folder / "backgrounds" for folder in folders if (folder / "backgrounds").is_dir())]
+    fonts, backgrounds, texts = (
+        [*named, *(folder / name for folder in given.data if (folder / name).is_dir())]
+        for name, named in (("fonts", given.fonts), ("backgrounds", given.backgrounds), ("text", given.texts))
+    )
     print("Gathering fonts and backgrounds" + (", and reading the data" if data_sets else ""), file=sys.stderr)
-    written = _own_characters(data_sets)
-    assets = gather_assets(WESTERN + "".join(sorted(written - set(WESTERN))), fonts, backgrounds)
+    assets = gather_assets(EUROPEAN + "".join(_own_characters(data_sets)), fonts, backgrounds, texts)
     if not data_sets:
         write_pack(path, [], assets)
         return Pack(path)
@@ -91,6 +92,10 @@ def describe(pack: Pack) -> str:
         labels = f"{words.sum():,} labels" + ("" if source.complete else " of some of their text")
         lines.append(f"  {source.name}: {len(words):,} pictures with {labels}, and {held_out} for validation")
     contents = pack.contents()
-    fonts, words, backgrounds = len(contents["fonts"]), len(contents["words"]), contents["backgrounds"]
-    lines.append(f"  synthetic text: {fonts:,} fonts, {words:,} words, {backgrounds:,} background photographs")
+    drawn = (
+        f"{len(contents['fonts']):,} fonts, {len(contents['texts']):,} texts"
+        if "texts" in contents
+        else "this machine's fonts"
+    )
+    lines.append(f"  synthetic text: {drawn}, {contents['backgrounds']:,} background photographs")
     return "\n".join(lines)

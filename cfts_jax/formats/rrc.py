@@ -120,7 +120,7 @@ def read_mlt_labels(file: File) -> list[Label]:
     labels = []
     for label in read_labels(file, "quad"):
         script, _, text = map(str.strip, label.text.partition(","))
-        foreign = script not in ("Latin", "Symbols", "None", "Mixed")
+        foreign = script in ("Arabic", "Bangla", "Hindi") and text != ILLEGIBLE
         labels.append(Label(text if script == "Latin" else ILLEGIBLE, label.polygon, foreign=foreign))
     return labels
 

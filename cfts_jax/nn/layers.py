@@ -28,11 +28,12 @@ class ConvUnit(nn.Module):
     padding: str = "SAME"
     residual: bool = False
     linear: bool = False  # without the ReLU
+    dilation: int = 1  # along the width
 
     @nn.compact
     def __call__(self, inputs: Features, train: bool) -> Features:
         kernel = self.param("kernel", nn.initializers.lecun_normal(), (*self.kernel, inputs.shape[-1], self.width))
-        x = convolve(inputs, kernel.astype(inputs.dtype), self.strides, self.padding)
+        x = convolve(inputs, kernel.astype(inputs.dtype), self.strides, self.padding, self.dilation)
         # A residual branch starts small, so that a deep stack starts near the identity.
         scale = nn.initializers.constant(0.3 if self.residual else 1.0)
         x = nn.BatchNorm(not train, momentum=0.95, scale_init=scale, dtype=inputs.dtype)(x)

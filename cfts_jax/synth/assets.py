@@ -1,9 +1,7 @@
-"""What the synthesiser draws with: fonts, words and background photographs."""
+"""What the synthesiser draws with: fonts, texts and background photographs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -15,27 +13,25 @@ from cfts_jax.inputs.images import images_in, load_image
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.resizing import rescaled
 from cfts_jax.synth.fonts import Font, built_in_font, load_fonts, system_font_folders
-from cfts_jax.synth.phrases import system_words
+from cfts_jax.synth.texts import Text, load_texts, system_texts
+from cfts_jax.synth.writer import STRANGERS, Writer
+from cfts_jax.text.alphabet import ASCII
+from cfts_jax.text.scripts import stand_in
 
 BACKGROUND_SIDE = 640
 
 
 @dataclass(frozen=True, eq=False)
 class Assets:
-    fonts: Sequence[Font]
-    words: Sequence[str]
+    fonts: Sequence[Font]  # the first draws all of ASCII
+    texts: Sequence[Text]
     backgrounds: Sequence[Rgb]
+    _writers: dict[str, Writer] = field(default_factory=dict, init=False)
 
-    @cached_property
-    def _font_weights(self) -> list[float]:
-        return list(accumulate(font.likeness**3 for font in self.fonts))
-
-    def pick_font(self, rng: RandomGenerator) -> Font:
-        """Plain faces more often than fancy ones, as in the street."""
-        return self.fonts[rng.weighted(self._font_weights)]
-
-    def pick_plain_font(self, rng: RandomGenerator) -> Font:
-        return max(self.pick_font(rng), self.pick_font(rng), key=lambda font: min(font.likeness, 0.85))
+    def writer(self, alphabet: str) -> Writer:
+        if alphabet not in self._writers:
+            self._writers[alphabet] = Writer(self.fonts, self.texts, alphabet)
+        return self._writers[alphabet]
 
     def pick_background(self, rng: RandomGenerator, height: int, width: int) -> Rgb:
         if not self.backgrounds or rng.happens(0.1):
@@ -48,13 +44,23 @@ class Assets:
 
 
 def gather_assets(
-    alphabet: str, font_folders: Sequence[Path] = (), background_folders: Sequence[Path] = (), system: bool = True
+    alphabet: str,
+    font_folders: Sequence[Path] = (),
+    background_folders: Sequence[Path] = (),
+    text_folders: Sequence[Path] = (),
+    system: bool = True,
 ) -> Assets:
     """The fonts and word lists of this machine, if `system`, and those in the given folders."""
-    fonts = [built_in_font(alphabet), *(load_fonts(system_font_folders(), alphabet) if system else [])]
+    texts = system_texts() if system else []
+    for folder in text_folders:
+        if not (written := load_texts(folder)):
+            raise InputError(f"{folder}: no .txt files here")
+        texts += written
+    wanted = {*ASCII, *alphabet, *STRANGERS, *filter(stand_in, set().union(*(text.content for text in texts)))}
+    fonts = [built_in_font(wanted), *(load_fonts(system_font_folders(), wanted) if system else [])]
     for folder in font_folders:
-        if not (found := load_fonts([folder], alphabet)):
-            raise InputError(f"{folder}: no TrueType or OpenType font with Latin letters here")
+        if not (found := load_fonts([folder], wanted)):
+            raise InputError(f"{folder}: no TrueType or OpenType font with letters here")
         fonts += found
     backgrounds = []
     for folder in background_folders:
@@ -63,7 +69,7 @@ def gather_assets(
         if not (files := [file for place in places for file in images_in(place)]):
             raise InputError(f"{folder}: no pictures here")
         backgrounds += [rescaled(image, min(1, BACKGROUND_SIDE / max(image.shape))) for image in map(load_image, files)]
-    return Assets(fonts, system_words() if system else [], backgrounds)
+    return Assets(fonts, texts, backgrounds)
 
 
 def _clutter(rng: RandomGenerator, height: int, width: int) -> Rgb:

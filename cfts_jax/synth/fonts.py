@@ -1,26 +1,29 @@
-"""Fonts as sheets of glyph bitmaps: fast to set text from, and small enough to travel in a pack."""
+"""Font files: finding them, and what each can truly draw."""
 
+import io
 import os
 import re
 import string
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+import uharfbuzz as hb
+from PIL import ImageFont
 
-from cfts_jax.arrays import Grey
+from cfts_jax.synth.likeness import SIZE, has_small_letters, likeness, plain_face
+from cfts_jax.text.scripts import script_of, stand_in
 
-EM = 40
-BASELINE = 44
-LINE_HEIGHT = 60
-FACES_OF_A_FAMILY = 10
+FACES_OF_A_FAMILY = 12
 REQUIRED = string.ascii_uppercase + string.digits
 LEAST_LIKENESS = 0.35  # symbol fonts put pictures at the letters' codes, and score below this
+LEAST_FOREIGN_LETTERS = 25
+USUAL_ASCENT = 0.73  # of "H" or "d", in ems
+PRIVATE_USE = range(0xE000, 0xF900)
 
 SYSTEM_FOLDERS = (
     "/usr/share/fonts",
@@ -34,105 +37,89 @@ SYSTEM_FOLDERS = (
 )
 
 
-@dataclass(frozen=True)
-class Glyph:
-    column: int  # where its ink starts on the sheet
-    width: int
-    top: int
-    bottom: int
-    bearing: int
-    advance: float
-
-
 @dataclass(frozen=True, eq=False)
 class Font:
     name: str
-    sheet: Grey  # LINE_HEIGHT rows, with the glyphs side by side
-    glyphs: dict[str, Glyph]
+    characters: str  # those that it draws; for an icon font, the codes of its icons
     likeness: float  # to a plain sans-serif face, from 0 to 1
+    stature: float  # the height of its letters, against a usual face's at the same size
+    monospaced: bool
+    content: Callable[[], bytes]  # the file, with only those characters
+
+    @property
+    def has_icons(self) -> bool:
+        return ord(self.characters[-1]) in PRIVATE_USE and "A" not in self.characters
+
+    def draws(self, text: Iterable[str]) -> bool:
+        return all(map(self.characters.__contains__, text))
 
 
 def system_font_folders() -> list[Path]:
     return [Path(os.path.expandvars(folder)).expanduser() for folder in SYSTEM_FOLDERS]
 
 
-def built_in_font(alphabet: str) -> Font:
-    """Pillow's own face, which every machine has."""
-    return _rasterise(_plain_face(), alphabet, 1.0)
+def built_in_font(wanted: Iterable[str]) -> Font:
+    font = _font(lambda: plain_face().font_bytes, {*wanted, *REQUIRED})
+    assert font
+    return font
 
 
-def load_fonts(folders: Iterable[Path], alphabet: str) -> list[Font]:
-    """The faces in those folders that draw Latin letters, a few of each family."""
+def load_fonts(folders: Iterable[Path], wanted: Iterable[str]) -> list[Font]:
+    """The faces in those folders that draw Latin letters, another script or icons; a few of each family."""
     files = sorted({file for folder in folders for file in folder.rglob("*.[oOtT][tT][fFcC]")})
-    fonts = []
-    families: Counter[str] = Counter()
+    fonts, characters = [], {*wanted, *REQUIRED}
+    families: Counter[tuple[object, ...]] = Counter()
     # Shuffled, so that a large family is not represented by its first weights alone.
     for index in np.random.default_rng(0).permutation(len(files)):
         try:
-            face = ImageFont.truetype(files[index], EM, layout_engine=ImageFont.Layout.BASIC)
-            family = re.split(r"[ \d]", face.getname()[0] or "")[0][:6].lower()
-            if families[family] < FACES_OF_A_FAMILY and (likeness := _likeness(face)) > LEAST_LIKENESS:
-                font = _rasterise(face, alphabet, likeness)
-                if font.glyphs.keys() >= set(REQUIRED):
-                    fonts.append(font)
-                    families[family] += 1
+            font = _font(files[index].read_bytes, characters)
         except OSError:
             continue  # bitmap and colour faces do not scale
+        if font:
+            family = (*font.name.lower().split()[:2], font.monospaced, frozenset(map(script_of, font.characters)))
+            families[family] += 1
+            fonts += [font] if families[family] <= FACES_OF_A_FAMILY else []
     return fonts
 
 
-@cache
-def _plain_face() -> ImageFont.FreeTypeFont:
-    face = ImageFont.load_default(EM)
-    assert isinstance(face, ImageFont.FreeTypeFont)
-    return face
+def _font(read: Callable[[], bytes], wanted: set[str]) -> Font | None:
+    content = read()
+    face = ImageFont.truetype(io.BytesIO(content), SIZE, layout_engine=ImageFont.Layout.BASIC)
+    name, outlines = " ".join(filter(None, face.getname())), hb.Font(hb.Face(content))
+    mapped = set(map(chr, outlines.face.unicodes))
+    if re.search("awesome|icons", name, re.IGNORECASE):
+        icons = "".join(sorted(each for each in mapped if ord(each) in PRIVATE_USE and _is_drawn(outlines, each)))
+        return Font(name, icons, 0, 1, False, partial(_subset, read, icons)) if icons else None
+    drawn = {character for character in wanted & mapped if _is_drawn(outlines, character)}
+    foreign = set(filter(stand_in, drawn))
+    if drawn >= set(REQUIRED) and (alike := likeness(face)) > LEAST_LIKENESS:
+        drawn = drawn if has_small_letters(face) else {character for character in drawn if not character.islower()}
+        ascent = max(_extents(outlines, letter).y_bearing for letter in drawn & set("Hd")) / outlines.face.upem
+        monospaced = len({face.getlength(letter) for letter in "IM1"}) == 1
+    elif len(foreign) >= LEAST_FOREIGN_LETTERS:
+        drawn, alike, ascent, monospaced = foreign, 0.8, USUAL_ASCENT, False
+    else:
+        return None
+    characters = "".join(sorted(drawn | {" "}))
+    stature = min(max(ascent / USUAL_ASCENT, 0.5), 1.5)
+    return Font(name, characters, alike, stature, monospaced, partial(_subset, read, characters))
 
 
-def _draw(face: ImageFont.FreeTypeFont, character: str) -> Grey:
-    canvas = Image.new("L", (3 * EM, LINE_HEIGHT))
-    ImageDraw.Draw(canvas).text((EM, BASELINE), character, 255, face, anchor="ls")
-    return np.asarray(canvas)
+def _extents(outlines: hb.Font, character: str) -> hb.GlyphExtents:
+    return outlines.get_glyph_extents(outlines.get_nominal_glyph(ord(character)) or 0)
 
 
-def _shapes(face: ImageFont.FreeTypeFont, characters: str) -> np.ndarray:
-    """Unit vectors whose dot products say how alike two glyphs are, whatever their size."""
-    shapes = np.zeros((len(characters), 144), np.float32)
-    for shape, character in zip(shapes, characters, strict=True):
-        ink = _draw(face, character)
-        x, y, width, height = cv2.boundingRect(ink)
-        if width:
-            small = cv2.resize(ink[y : y + height, x : x + width], (12, 12), interpolation=cv2.INTER_AREA)
-            shape[:] = cv2.GaussianBlur(small.astype(np.float32), (0, 0), 1.0).ravel()
-    shapes -= shapes.mean(1, keepdims=True)
-    return shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6)
+def _is_drawn(outlines: hb.Font, character: str) -> bool:
+    """Some fonts leave a glyph empty, or give an accented letter the bare one's."""
+    extents, base = _extents(outlines, character), unicodedata.normalize("NFD", character)[0]
+    return bool(extents and extents.width) and (base == character or extents != _extents(outlines, base))
 
 
-def _likeness(face: ImageFont.FreeTypeFont) -> float:
-    probe = "CDFGLPRSUV2357"
-    shapes, plain = _shapes(face, probe), _shapes(_plain_face(), probe)
-    # Only what tells one letter from another counts, so a face of empty boxes scores nothing.
-    plain -= plain.mean(0)
-    return float((shapes * plain).sum() / (plain * plain).sum())
-
-
-def _has_lower_case(face: ImageFont.FreeTypeFont) -> bool:
-    """False for small capitals, which would teach that "A" reads as "a"."""
-    probe = "abdeghnqrt"
-    return float((_shapes(face, probe) * _shapes(face, probe.upper())).sum(1).mean()) < 0.7
-
-
-def _rasterise(face: ImageFont.FreeTypeFont, alphabet: str, likeness: float) -> Font:
-    missing = _draw(face, "\U0010fffd")
-    lower_case = _has_lower_case(face)
-    glyphs = {" ": Glyph(0, 0, BASELINE, BASELINE, 0, min(max(face.getlength(" "), 0.24 * EM), 0.7 * EM))}
-    pieces, column = [], 0
-    for character in dict.fromkeys(REQUIRED + alphabet.replace(" ", "")):
-        ink = _draw(face, character)
-        x, y, width, height = cv2.boundingRect(ink)
-        if width and not np.array_equal(ink, missing) and (lower_case or not character.islower()):
-            glyphs[character] = Glyph(column, width, y, y + height, x - EM, face.getlength(character))
-            pieces.append(ink[:, x : x + width])
-            column += width
-    # Sixteen grey levels look the same once scaled, and compress to half the size.
-    sheet = (np.hstack(pieces) >> 4) * np.uint8(17)
-    return Font(" ".join(filter(None, face.getname())), sheet, glyphs, likeness)
+def _subset(read: Callable[[], bytes], characters: str) -> bytes:
+    wanted = hb.SubsetInput()
+    wanted.unicode_set.update(map(ord, characters))
+    content = read()
+    try:
+        return hb.subset(hb.Face(content), wanted).blob.data
+    except RuntimeError:
+        return content  # a table that HarfBuzz cannot rewrite

@@ -1,4 +1,4 @@
-"""The scene synthesiser: signs, paragraphs and pages, with exact character positions."""
+"""The scene synthesiser: signs, plates and notices, with exact character positions."""
 
 import math
 from functools import partial
@@ -10,10 +10,14 @@ from cfts_jax import geometry
 from cfts_jax.annotation import ILLEGIBLE, Label, Sample
 from cfts_jax.arrays import Grey, Rgb
 from cfts_jax.randomness import RandomGenerator
-from cfts_jax.synth import typesetting
+from cfts_jax.synth import blocks, inks
 from cfts_jax.synth.assets import Assets
-from cfts_jax.synth.phrases import invent_mark, invent_phrase
-from cfts_jax.synth.typesetting import Block
+from cfts_jax.synth.blocks import Block
+from cfts_jax.synth.phrases import lone_mark
+from cfts_jax.synth.plates import set_plate
+from cfts_jax.synth.typesetting import Run
+from cfts_jax.synth.writer import Writer
+from cfts_jax.text.scripts import CJK
 
 SET_HEIGHT = 34  # of a usual word's box, as typeset
 PIXELS_FOR_EACH_BLOCK = 7000
@@ -38,7 +42,7 @@ def draw_scene(
         x, y = rng.randrange(width), rng.randrange(height)
         if taken[y, x]:
             continue
-        block = _compose(rng, assets, alphabet, page)
+        block = _compose(rng, assets.writer(alphabet), page)
         matrix = _pose(rng, block, text_height / SET_HEIGHT, (x, y), page)
         placed = [label.moved(partial(geometry.transform, matrix)) for label in block.labels]
         if _claim(taken, placed):
@@ -61,21 +65,27 @@ def draw_scored_scene(
     )
 
 
-def _compose(rng: RandomGenerator, assets: Assets, alphabet: str, page: bool) -> Block:
-    font = assets.pick_font(rng)
+def _compose(rng: RandomGenerator, writer: Writer, page: bool) -> Block:
+    text = writer.pick_text(rng, printed=False)
+    font = writer.sign_font(rng, text)
 
-    def line(words: int) -> str:
-        return typesetting.printable(font, invent_phrase(rng, assets.words, alphabet, words))
+    def line(words: int) -> list[Run]:
+        return writer.runs(rng, writer.sign_phrase(rng, text, words), font)
 
     kind = rng.random()
     if kind < 0.14:
-        return typesetting.set_paragraph(rng, font, [typesetting.printable(font, invent_mark(rng))])
+        return blocks.set_paragraph(rng, [writer.runs(rng, lone_mark(rng), font)])
     if page:
-        return typesetting.set_paragraph(rng, font, [line(rng.randint(1, 4)) for _ in range(rng.randint(1, 5))])
-    if kind < 0.18:
-        return typesetting.set_stack(rng, font, typesetting.printable(font, line(1).upper())[:8])
-    block = typesetting.set_paragraph(rng, font, [line(rng.randint(1, 2)) for _ in range(rng.choice((1, 1, 2, 3)))])
-    return typesetting.bend(block, rng.choice((-1, 1)) * rng.uniform(0.5, 2.5)) if kind < 0.25 else block
+        return blocks.set_paragraph(rng, [line(rng.randint(1, 4)) for _ in range(rng.randint(1, 5))])
+    if kind < (0.45 if text.script == CJK else 0.19):
+        return blocks.upright(blocks.set_stack(rng, writer.runs(rng, writer.stack_word(rng, text), font)))
+    if kind > 0.96:
+        plate = set_plate(rng, writer)
+        return Block(plate.ink, plate.words(tight=True))
+    block = blocks.set_paragraph(rng, [line(rng.randint(1, 2)) for _ in range(rng.choice((1, 1, 2, 3)))])
+    if kind > 0.94:
+        return Block(inks.dotted(rng, block.ink, blocks.EM), block.labels)
+    return blocks.bend(block, rng.choice((-1, 1)) * rng.uniform(0.5, 2.5)) if kind < 0.26 else block
 
 
 def _pose(rng: RandomGenerator, block: Block, scale: float, centre: tuple[int, int], page: bool) -> np.ndarray:
@@ -128,10 +138,10 @@ def paint_block(rng: RandomGenerator, image: Rgb, block: Block, matrix: np.ndarr
 
     if plate:
         lay(np.full_like(block.ink, rng.randint(200, 255)), rng.colour())
-    ink = typesetting.reweigh(rng, block.ink)
+    ink = inks.reweigh(rng, block.ink)
     ground, busyness = (values.ravel() for values in cv2.meanStdDev(window))
     colour = _showing_on(rng, ground, min(110, 35 + 1.5 * float(busyness.mean())))
-    if (halo := typesetting.pick_halo(rng, ink)) is not None:
+    if (halo := inks.pick_halo(rng, ink)) is not None:
         lay(halo, _showing_on(rng, colour, 70))
     lay(ink, colour)
 

@@ -70,7 +70,9 @@ class Plan:
         preset["stages"] = dict(enumerate(preset["stages"]))
         # A pack is known by its contents, wherever it lies; the pack made from folders stays in the work directory.
         data = [Pack(path).fingerprint() if path.is_file() else str(path.resolve()) for path in folders.data]
-        assets = {name: [str(path.resolve()) for path in getattr(folders, name)] for name in ("fonts", "backgrounds")}
+        assets = {
+            name: [str(path.resolve()) for path in getattr(folders, name)] for name in ("fonts", "backgrounds", "texts")
+        }
         run = {"minutes": self.minutes, "seed": request.seed, "parts": self.parts, "init": request.init}
         derived = {"alphabet": self.alphabet, "batch_seed": self.batch_seed}
         return {"preset": preset, "data": data, **assets, "partial_labels": folders.partial_labels, **run, **derived}
@@ -119,7 +121,8 @@ def _choose_preset(request: Request, begun: Config | None, initial: Model | None
         rate = FINE_TUNING_RATE * preset.learning_rate
         preset = replace(preset, self_labelling=False, steps=FINE_TUNING_STEPS, learning_rate=rate)
     if begun and name == inherited:
-        preset = replace(preset, on_cpu=begun["preset"]["on_cpu"], steps=begun["preset"]["steps"])
+        # The run keeps these, whatever the preset of that name has become.
+        preset = replace(preset, **{key: begun["preset"][key] for key in ("on_cpu", "steps", "alphabet", "network")})
     preset = customised(preset, preset.on_cpu if jax.default_backend() == "cpu" else {})
     return customised(replace(preset, steps=request.steps or preset.steps), request.changes)
 

@@ -16,7 +16,7 @@ from cfts_jax.training.checkpoints import saved_steps
 
 FORMAT_VERSION = 3
 CONFIG_FILE = "config.json"
-DATA_SETTINGS = ("data", "fonts", "backgrounds", "partial_labels")
+DATA_SETTINGS = ("data", "fonts", "backgrounds", "texts", "partial_labels")
 # The run's length may change, and these last two follow from its other settings.
 FREE_SETTINGS = ("preset.steps", "minutes", "alphabet", "batch_seed")
 
@@ -51,7 +51,7 @@ def begun_config(workdir: Path) -> Config | None:
         config = json.loads(file.read_bytes())
         if (version := config.pop("format_version")) not in (2, FORMAT_VERSION):
             raise InputError(f"{file}: work directory format {version} needs a newer cfts-jax")
-        return _from_version_2(config, workdir) if version == 2 else config
+        return {"texts": []} | (_from_version_2(config, workdir) if version == 2 else config)
 
 
 def _from_version_2(config: Config, workdir: Path) -> Config:
@@ -59,6 +59,8 @@ def _from_version_2(config: Config, workdir: Path) -> Config:
     model = workdir / WORKDIR_MODEL
     alphabet = load_model(model).description.alphabet if (model / DESCRIPTION_FILE).exists() else ""
     preset = config["preset"] | {"rates": {}, "continues": False, "only": ""}
+    if preset["architecture"] == "fast":  # its recipe is gone, so the run goes on under today's
+        del preset["stages"], preset["weight_decay"]
     return config | {"preset": preset, "partial_labels": False, "alphabet": alphabet, "batch_seed": config["seed"]}
 
 
@@ -66,6 +68,8 @@ def check_config(workdir: Path, begun: Config, config: Config, new_data: bool) -
     """Refuses to continue a run under other settings than it began with."""
     before, now = flatten_dict(begun, sep="."), flatten_dict(json.loads(json.dumps(config)), sep=".")
     free = (*FREE_SETTINGS, *(DATA_SETTINGS if new_data else ()))
+    unrecorded = tuple(f"preset.{name}" for name in config["preset"].keys() - begun["preset"].keys())
+    now = {name: value for name, value in now.items() if not name.startswith(unrecorded)}
     if changed := [name for name in sorted(before | now) if name not in free and before.get(name) != now.get(name)]:
         changes = "; ".join(f"{name} was {before.get(name)}, is now {now.get(name)}" for name in changed)
         only_data = set(changed) <= set(DATA_SETTINGS)

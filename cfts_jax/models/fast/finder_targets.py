@@ -4,16 +4,19 @@ import cv2
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import HARD_NEGATIVE, ILLEGIBLE, Sample
-from cfts_jax.arrays import Points, Rails
-from cfts_jax.augment.cropping import Range, Size, stored_view, synthetic_view
+from cfts_jax.annotation import HARD_NEGATIVE, Sample
+from cfts_jax.arrays import Quads, Rails
+from cfts_jax.augment.cropping import Range, Size, page_view, stored_view, synthetic_view
 from cfts_jax.augment.mosaics import joined, tiles
 from cfts_jax.data.corpus import Corpus, neighbours
-from cfts_jax.geometry import fill
+from cfts_jax.geometry import fill, fill_each
 from cfts_jax.models.fast.layout import CELL, CORE_HEIGHT, CORE_INSET, MAP_STRIDE, USUAL_HEIGHT
 from cfts_jax.randomness import RandomGenerator
 
-LEAST_HEIGHT = 5.5  # smaller words are ignored
+LEAST_HEIGHT = 2.5  # smaller words are ignored; those too small to read show a glance where to look closer
+SHAPE_HEIGHT = 0.6  # the middle of a word's height, over which its shape is taught
+GLANCE_SHARE = 0.35  # of the views of photographs: those at half the size
+MOST_EMPHASIS = 2.5
 
 
 def finder_targets(sample: Sample) -> dict[str, np.ndarray]:
@@ -21,62 +24,85 @@ def finder_targets(sample: Sample) -> dict[str, np.ndarray]:
     height, width = sample.image.shape[:2]
     region, affinity = np.zeros((2, height, width), np.uint8)
     care = np.full((height, width), 255, np.uint8)
-    pieces = np.zeros((height // CELL, width // CELL), np.uint16)
-    shapes: list[tuple[float, ...]] = [(0.0, 0.0, 0.0, 0.0)]
-    words: dict[int, Rails] = {}
-    cores: dict[int, Rails] = {}
-    for label in sample.labels:
-        if not label.legible:
-            fill(care, label.polygon, 0)
-    for index, label in enumerate(sample.labels):
-        if label.text in (ILLEGIBLE, HARD_NEGATIVE):
-            continue
+    words: list[Rails] = []
+    for label in filter(lambda label: label.text != HARD_NEGATIVE, sample.labels):
         rails = geometry.rails_of(label.polygon)
-        text_height, length = geometry.height_of(rails), geometry.distances_along(rails)[-1]
-        if text_height < LEAST_HEIGHT:
+        if label.is_to_be_found and geometry.height_of(rails) >= LEAST_HEIGHT:
+            words.append(rails)
+        else:
             fill(care, label.polygon, 0)
-            continue
-        words[index] = rails
-        fill(care, label.polygon, 255)  # even inside an ignored region
-        inset = min(CORE_INSET * text_height, 0.2 * length)
-        cores[index] = core = _middle(geometry.section(rails, inset, length - inset), CORE_HEIGHT)
-        fill(region, geometry.polygon_of(core), 255)
-        # A short word has few cells, and matters as much as a long one.
-        emphasis = min(max(2.5 * text_height / max(length, 1), 1), 2.5)
-        for quad in geometry.quads_of(_middle(rails, 0.6)):
-            *shape, weight = _shape(quad, 0.6)
-            shapes.append((*shape, emphasis * weight))
-            fill(pieces, quad / CELL, len(shapes) - 1)
-    for word, follower in neighbours(words).items():
-        fill(affinity, geometry.polygon_of(np.stack([cores[word][:, -1], cores[follower][:, 0]], 1)), 255)
+
+    pieces, shapes = np.zeros((height // CELL, width // CELL), np.uint16), np.zeros((1, 4), np.float32)
+    if words:
+        quads = _Pieces(words)
+        fill_each(care, quads.across(1), 255)  # even inside an ignored region
+        fill_each(region, cores := quads.cores(), 255)
+        fill_each(pieces, quads.across(SHAPE_HEIGHT) / CELL, np.arange(len(cores)) + 1)
+        shapes = np.concatenate([shapes, quads.shapes()])
+        links = np.array(list(neighbours(dict(enumerate(words))).items()), int).reshape(-1, 2)
+        ends, starts = cores[quads.lasts[links[:, 0]]], cores[quads.firsts[links[:, 1]]]
+        fill_each(affinity, np.stack([ends[:, 1], starts[:, 0], starts[:, 3], ends[:, 2]], 1), 255)
     maps = cv2.merge([region, affinity, care | region | affinity])
     maps = cv2.resize(maps, (width // MAP_STRIDE, height // MAP_STRIDE), interpolation=cv2.INTER_AREA)
-    table = np.array(shapes, np.float32).take(pieces, 0)
+    table = shapes.take(pieces, 0)
     return {"maps": maps[..., :2], "care": maps[..., 2], "shapes": table[..., :3], "word_weights": table[..., 3]}
 
 
-def _middle(rails: Rails, share: float) -> Rails:
-    return geometry.across(rails, (1 - share) / 2, (1 + share) / 2)
+class _Pieces:
+    """The stretches between the rungs of all the words. Points are complex numbers, x + iy."""
 
+    def __init__(self, words: list[Rails]) -> None:
+        counts = np.array([rails.shape[1] - 1 for rails in words])
+        self.lasts = counts.cumsum() - 1
+        self.firsts = self.lasts + 1 - counts
+        tops, bottoms = np.concatenate(words, 1) @ np.array([1, 1j])
+        starts = np.arange(counts.sum()) + np.arange(len(words)).repeat(counts)
+        ends = np.stack([starts, starts + 1])
+        self.centres, self.rungs = (tops + bottoms)[ends] / 2, (bottoms - tops)[ends]
+        steps = self.centres[1] - self.centres[0]
+        self.lengths = abs(steps).clip(1e-3)
+        self.directions = steps / self.lengths
+        self.heights = abs((self.rungs.mean(0) * self.directions.conj()).imag).clip(2)
+        self.word_lengths = np.add.reduceat(self.lengths, self.firsts).repeat(counts)
 
-def _shape(quad: Points, share: float) -> tuple[float, float, float, float]:
-    """The shape channels for a piece of a word's middle, and a weight that keeps large words from ruling the loss."""
-    a, b, c, d = (complex(x, y) for x, y in quad.tolist())
-    direction = b - a + c - d or 1
-    direction /= abs(direction)
-    height = max(abs(((d - a + c - b) / 2 / direction).imag) / share, 2)
-    doubled = direction**2
-    return float(np.log(height / USUAL_HEIGHT)), doubled.real, doubled.imag, min(max(USUAL_HEIGHT / height, 0.3), 1.5)
+    def across(self, share: float, centres: np.ndarray | None = None) -> Quads:
+        """The middle of each, with that share of its height."""
+        (start, end), (first, second) = self.centres if centres is None else centres, self.rungs * share / 2
+        corners = np.stack([start - first, end - second, end + second, start + first], 1)
+        return np.stack([corners.real, corners.imag], -1)
+
+    def cores(self) -> Quads:
+        insets = np.minimum(CORE_INSET * self.heights, np.minimum(0.2 * self.word_lengths, self.lengths))
+        centres, steps = self.centres.copy(), insets * self.directions
+        centres[0, self.firsts] += steps[self.firsts]
+        centres[1, self.lasts] -= steps[self.lasts]
+        return self.across(CORE_HEIGHT, centres)
+
+    def shapes(self) -> np.ndarray:
+        """The shape channels and a weight: short words have few cells, and large ones are not to rule the loss."""
+        emphasis = (MOST_EMPHASIS * self.heights / self.word_lengths).clip(1, MOST_EMPHASIS)
+        weights, doubled = emphasis * (USUAL_HEIGHT / self.heights).clip(0.3, 1.5), self.directions**2
+        return np.stack([np.log(self.heights / USUAL_HEIGHT), doubled.real, doubled.imag, weights], 1, dtype=np.float32)
 
 
 def mosaic(
-    rng: RandomGenerator, corpus: Corpus, alphabet: str, side: int, real_share: float, text_heights: Range
+    rng: RandomGenerator,
+    corpus: Corpus,
+    alphabet: str,
+    side: int,
+    real_share: float,
+    page_share: float,
+    text_heights: Range,
 ) -> dict[str, np.ndarray]:
     def view(size: Size) -> dict[str, np.ndarray]:
         if corpus.real and rng.happens(real_share):
-            sample = stored_view(rng, corpus.real.pick(rng), size, text_heights)
+            example = corpus.real.pick(rng)
+            zoom = 0.5 if example.source.tight and rng.happens(GLANCE_SHARE) else 1
+            sample = stored_view(rng, example, size, text_heights, zoom)
+        elif rng.happens(page_share):
+            sample = page_view(rng, corpus, alphabet, size)
         else:
-            sample = synthetic_view(rng, corpus, alphabet, size, text_heights)
+            sample = synthetic_view(rng, corpus, alphabet, size, (max(text_heights[0], 7), text_heights[1]))
         return {"pictures": sample.image, **finder_targets(sample)}
 
     layout = tiles(rng, side)

@@ -1,5 +1,7 @@
 """The losses of the finder and of the reader."""
 
+import string
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -7,8 +9,9 @@ from jaxtyping import Array, Float, UInt8
 from optax import sigmoid_binary_cross_entropy as cross_entropy
 
 from cfts_jax.models.fast import layout
-from cfts_jax.models.fast.reader_targets import Frame
+from cfts_jax.models.fast.reader_targets import UNSPELLED_FRAMES, Frame
 from cfts_jax.nn.alignment import alignment_loss
+from cfts_jax.text.alphabet import QUOTES_AND_DASHES
 from cfts_jax.training.tasks import Losses
 
 Quarters = Float[Array, "batch rows columns 4"]
@@ -19,6 +22,7 @@ REGION_DICE_WEIGHT, AFFINITY_DICE_WEIGHT = 1, 0.25
 SHAPE_WEIGHTS = (1.0, 0.4, 0.6)  # for the channels of layout.SHAPE
 FIT_WEIGHTS = (2.0, 1.0, 0.7)  # and of layout.READER_FIT
 UPSIDE_DOWN_WEIGHT = 0.5
+UNRECORDED = " " + string.punctuation + QUOTES_AND_DASHES
 FORGIVEN = 0.5  # of its probability: unrecorded punctuation is forgiven, not encouraged
 
 
@@ -67,9 +71,12 @@ def _character_loss(
     spotted = jax.nn.log_sigmoid(region)[..., None] + jax.nn.log_softmax(outputs[..., layout.READER_CLASSES])
     blank = jax.nn.log_sigmoid(-region)
 
-    punctuation = jnp.exp(spotted) @ np.array([not character.isalnum() for character in alphabet], np.float32)
+    punctuation = jnp.exp(spotted) @ np.array([each in UNRECORDED for each in alphabet], np.float32)
     blank_or_punctuation = jnp.logaddexp(blank, jnp.log(FORGIVEN * punctuation + 1e-20))
     blank = jnp.where(frames == Frame.UNPUNCTUATED, blank_or_punctuation, blank)
+    for marker, kind in UNSPELLED_FRAMES.items():
+        if marker in alphabet:  # every frame of such a stretch has its class
+            blank = jnp.where(frames == kind, spotted[..., alphabet.index(marker)], blank)
     blank = jnp.where(frames == Frame.UPSIDE_DOWN, 0, blank)  # whatever is read there is thrown away
 
     losses = alignment_loss(blank, spotted, batch["classes"], batch["windows"], batch["lengths"])

@@ -1,5 +1,7 @@
 """The two networks of `fast`: a finder for whole pictures and a reader for straightened strips."""
 
+from itertools import cycle, islice
+
 import flax.linen as nn
 from jaxtyping import Array, Float
 
@@ -41,6 +43,7 @@ class Reader(nn.Module):
     classes: int
     widths: tuple[int, ...]
     line_layers: int
+    dilations: tuple[int, ...]
 
     @nn.compact
     def __call__(self, x: Features, train: bool) -> Float[Array, "batch 1 frames outputs"]:
@@ -51,8 +54,8 @@ class Reader(nn.Module):
         x = ConvUnit(coarse, strides=(2, 1))(x, train)
         x = ConvUnit(coarse, residual=True)(x, train)
         x = ConvUnit(line, (x.shape[1], 1), (x.shape[1], 1))(x, train)
-        for _ in range(self.line_layers):
-            x = ConvUnit(line, (1, 3), residual=True)(x, train)
+        for dilation in islice(cycle(self.dilations), self.line_layers):
+            x = ConvUnit(line, (1, 3), residual=True, dilation=dilation)(x, train)
         # A strip has a character every few frames, so a gather would save next to nothing.
         return PointwiseHead(READER_CLASSES.start + self.classes, name="head")(x)
 
@@ -65,10 +68,11 @@ class FastNetwork(nn.Module):
     decoder_widths: tuple[int, ...] = (96, 32, 32)
     reader_widths: tuple[int, ...] = (32, 64, 96, 192)
     line_layers: int = 4
+    dilations: tuple[int, ...] = (1,)  # of the line layers, in turn
 
     def setup(self) -> None:
         self.finder = Finder(self.finder_widths, self.dense_layers, self.growth, self.decoder_widths)
-        self.reader = Reader(self.classes, self.reader_widths, self.line_layers)
+        self.reader = Reader(self.classes, self.reader_widths, self.line_layers, self.dilations)
 
     def find(self, pictures: Features, train: bool = False) -> Features:
         return self.finder(pictures, train)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from cfts_jax.augment import strip_views
+from cfts_jax.augment.synthetic_strips import sign_strip
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.models.pelee_text.ctc import FRAMES, WORD_HEIGHT, WORD_WIDTH
 from cfts_jax.randomness import RandomGenerator
@@ -22,9 +23,11 @@ def draw_words(
     """Each word, with the classes of its characters and the frames in which each may be read."""
     while True:
         if rng.happens(BLANK_SHARE):
-            strip = strip_views.blank_strip(rng, corpus)
+            strip = strip_views.blank_strip(rng, corpus, alphabet)
+        elif corpus.real and rng.happens(real_share) and (example := corpus.real.pick(rng)).readable:
+            strip = strip_views.real_strip(rng, example, most_characters=0)
         else:
-            strip = strip_views.text_strip(rng, corpus, alphabet, real_share, hardness, most_words=1)
+            strip = sign_strip(rng, corpus.assets, alphabet, 1, hardness)
         found = np.array([_class_of(character, alphabet) for character in strip.text], int)
         count = int((found >= 0).sum())
         if count > MOST_CHARACTERS:
