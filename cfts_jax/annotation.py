@@ -1,7 +1,7 @@
 """What a picture truly says."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cfts_jax import geometry
@@ -54,6 +54,10 @@ class Source:
     complete: bool = True  # otherwise only some of the text in a picture is labelled
     own: bool = False  # the user's labels: they follow the EXIF orientation, and may extend the alphabet
     synthetic: bool = False  # its characters are placed exactly
+
+
+def text_of(labels: Iterable[Label]) -> str:
+    return " ".join(label.text for label in labels)
 
 
 def split_lines(lines: Sequence[Label]) -> list[Label]:

@@ -9,9 +9,11 @@ from cfts_jax import InputError
 from cfts_jax.annotation import Label
 from cfts_jax.cli.main import main
 from cfts_jax.evaluation.errors import outcomes
+from cfts_jax.evaluation.token_errors import wrong_characters, wrong_tokens
 from cfts_jax.formats.collections import read_collection, write_submission
 from cfts_jax.scoring.protocols import PROTOCOLS
-from tests.helpers import box
+from cfts_jax.scoring.texts import score_text
+from tests.helpers import box, sign
 
 ICDAR2015, ICDAR2013 = "icdar2015/Challenge4_Test_Task4_GT", "icdar2013/Challenge2_Test_Task{}_GT"
 
@@ -150,3 +152,88 @@ def test_no_flipped_bit_in_a_zip_of_results_gives_a_traceback_or_other_words(tmp
         except InputError:
             refused += 1
     assert refused > 400
+
+
+@pytest.mark.parametrize(
+    ("truth", "read", "f1", "edits", "exact"),
+    [
+        ("\u201cfine\u201d \u2014\n\ufb01n 東京", '"fine" - fin 東 京', 1, 0, True),
+        ("a_b costs", "a b Costs", 0, 2, False),
+        ("ab cd", "cd ab", 1, 4, False),
+        ("Index 5", "Index.... 5", 0.5, 4, True),
+        ("Index 5", "Index... 5", 0.5, 3, False),
+    ],
+)
+def test_rules_for_plain_text(truth, read, f1, edits, exact):
+    tally = score_text(truth, read)
+    assert (tally.tokens.hmean, tally.edits, tally.exact_pictures) == (f1, edits, exact)
+
+
+def test_wrong_tokens_are_paired_and_those_out_of_order_are_right():
+    truths = {"a": "set a_b to costs or | now", "b": "first of all last"}
+    mistakes = wrong_tokens(truths, {"a": "set a b to Costs or now", "b": "last of all first"})
+    assert mistakes == {("a_b", "a b"): 1, ("costs", "Costs"): 1, ("|", ""): 1}
+    assert wrong_characters(mistakes) == {("_", " "): 1, ("c", "C"): 1}
+
+
+def with_texts(folder, *texts, pictures=False):
+    folder.mkdir(parents=True)
+    for number, text in enumerate(texts):
+        (folder / f"{number}.txt").write_text(text, "utf-8")
+        if pictures:
+            sign().save(folder / f"{number}.png")
+    return str(folder)
+
+
+def test_score_takes_plain_text_against_any_form_of_results(tmp_path, capsys):
+    truth = with_texts(tmp_path / "truth", "\ufeffopen\r\nlate", "1 2 3 4", "missed")
+    records = [
+        {"image": f"{number}.png", "words": [{"text": text, "polygon": [[0, 0], [9, 9]]}]}
+        for number, text in enumerate(["open late", "1 2 3 A"])
+    ]
+    (lines := tmp_path / "results.jsonl").write_text("\n".join(map(json.dumps, records)))
+    boxed = with_texts(tmp_path / "boxed", "0,0,9,9,open\n0,0,9,9,late", "0,0,9,9,1 2 3 A")
+    for results in (str(lines), boxed, with_texts(tmp_path / "plain", "open late", "1 2 3 A")):
+        assert main(["score", truth, results, "--protocol=exact-f1"]) == 0
+        assert capsys.readouterr().out.endswith("H-mean 76.92  CER 31.82  exact pictures 1 of 3\n")
+    assert main(["score", truth, boxed, "--protocol=word-f1"]) == 1
+    assert "only --protocol exact-f1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("texts", "problem"),
+    [
+        (["one", "two", "0,0,50,20,three"], "2.txt: looks like ICDAR labels"),
+        (["0,0,50,20,one", "0 0 50 20 two", "three"], "2.txt, line 1: expected"),
+        (["one,0,0,50,20"], "0.txt, line 1: expected"),
+        (["1234 5678 9012 3456"], "0.txt: could be boxes or text"),
+    ],
+)
+def test_text_and_labels_are_not_taken_for_each_other(tmp_path, capsys, texts, problem):
+    folder, results = with_texts(tmp_path / "set", *texts, pictures=True), with_texts(tmp_path / "results", "")
+    for command in (
+        ["score", folder, results, "--protocol=exact-f1"],
+        ["eval", "--data", folder, "--results", results],
+    ):
+        assert main(command) == 1
+        assert problem in capsys.readouterr().err
+        assert main([*command, "--plain-text", "--json"]) == 0
+        assert json.loads(capsys.readouterr().out)["cer"] == 1
+
+
+def test_eval_gives_each_set_of_plain_text_a_row(tmp_path, capsys):
+    with_texts(tmp_path / "data/right", "Garden\nCentre", pictures=True)
+    wrong = with_texts(tmp_path / "data/wrong", "Garden centre", pictures=True)
+    assert main(["eval", "--model=fast", f"--data={tmp_path}/data", f"--out={tmp_path}", "--errors"]) == 0
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in capsys.readouterr().out.splitlines()]
+    assert rows[-2:] == [["right", *["100.0"] * 3, "0.0", "1 of 1"], ["wrong", *["50.0"] * 3, "7.7", "0 of 1"]]
+    assert ["1", "`centre`", "`Centre`"] in rows
+    assert main(["score", wrong, f"{tmp_path}/wrong_texts", "--protocol=exact-f1", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["cer"] == 1 / 13
+
+
+def test_plain_text_cannot_be_trained_on(tmp_path, capsys):
+    folder = with_texts(tmp_path / "pages", "Garden Centre", pictures=True)
+    for command in (["check", folder], ["pack", f"{tmp_path}/out.pack", "--data", folder]):
+        assert main(command) == 1
+        assert f"{folder}: its .txt files are plain text" in "".join(capsys.readouterr())

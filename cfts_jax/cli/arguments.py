@@ -47,6 +47,11 @@ def add_assets(parser: argparse.ArgumentParser) -> None:
     add_folders(parser, "--backgrounds", "folders of photographs to draw synthetic text on")
 
 
+def add_plain_text(parser: argparse.ArgumentParser) -> None:
+    meaning = "every .txt file is a picture's whole text, even one that looks like ICDAR labels"
+    parser.add_argument("--plain-text", action="store_true", help=meaning)
+
+
 def add_partial_labels(parser: argparse.ArgumentParser) -> None:
     meaning = "your own folders label only some of their text, so the rest is neither taught nor counted"
     parser.add_argument("--partial-labels", action="store_true", help=meaning)

@@ -18,11 +18,16 @@ def run(options: argparse.Namespace) -> int:
     from cfts_jax.contact_sheet import contact_sheet
     from cfts_jax.data.checking import check
     from cfts_jax.data.datasets import find_data_sets
+    from cfts_jax.data.folders import TextSet
     from cfts_jax.files import write_new
     from cfts_jax.inputs.images import encode_image
 
     problems = 0
     for data_set in find_data_sets(options.folder):
+        if isinstance(data_set, TextSet):
+            print(*data_set.problems, sep="\n")
+            problems += len(data_set.problems)
+            continue
         findings, name = check(data_set), data_set.source.name
         print(f"{name}: " + ", ".join(f"{count:,} {what}" for what, count in sorted(findings.counts.items())))
         print("Characters: " + "  ".join(f"{each} {count}" for each, count in sorted(findings.characters.items())))

@@ -10,6 +10,7 @@ from tqdm import tqdm
 from cfts_jax.annotation import Label, split_lines
 from cfts_jax.arrays import Rgb
 from cfts_jax.data.entries import DataSet, Entry
+from cfts_jax.data.folders import read_whole_texts
 from cfts_jax.errors import InputError
 from cfts_jax.evaluation.challenges import CHALLENGES, LEXICONS, Challenge
 from cfts_jax.formats import rrc
@@ -21,6 +22,7 @@ from cfts_jax.models import registry
 from cfts_jax.models.architecture import Published
 from cfts_jax.scoring.protocols import Labelled, score
 from cfts_jax.scoring.tally import Tally, on_labels
+from cfts_jax.scoring.texts import Texts
 from cfts_jax.spotter import Spotter
 from cfts_jax.text.lexicon import CompetitionLexicon
 from cfts_jax.text.reading import Reading
@@ -82,6 +84,11 @@ class Evaluator:
             return {key: labels for key, labels in read_collection(folder).items() if key in self.entries}
         return self.detection_truths
 
+    def true_texts(self, sure: bool = False) -> Texts:
+        """Of a set whose truth is plain text."""
+        images = [entry.image for entry in self.entries.values()]
+        return dict(zip(self.entries, read_whole_texts(self.data_set.folder, images, sure), strict=True))
+
     def has_lexicon(self, name: str) -> bool:
         first = next(iter(self.entries))
         return bool(self.challenge and (self.data_set.folder / self.challenge.lexicon_file(name, first)).exists())
@@ -93,6 +100,13 @@ class Evaluator:
     def read(self, spotter: Spotter, lexicons: Sequence[str], weighted: bool) -> Results:
         read = ((key, image, spotter.readings(image)) for key, image in self.pictures())
         return self.assemble(spotter, read, lexicons, weighted)
+
+    def read_texts(self, spotter: Spotter, crops: bool = False) -> Texts:
+        texts = {}
+        for key, image in self.pictures():
+            result = spotter.read_crops([image])[0] if crops else spotter.read(image)
+            texts[key] = "\n".join(" ".join(word.text for word in line.words) for line in result.lines)
+        return texts
 
     def assemble(self, spotter: Spotter, read: Iterable[Read], lexicons: Sequence[str], weighted: bool) -> Results:
         """Applies each lexicon to what was read: a competition's by its name, or a file."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from cfts_jax.evaluation.challenges import LEXICONS
 from cfts_jax.models.architecture import PublishedRow
 from cfts_jax.scoring.tally import Tally
+from cfts_jax.scoring.texts import TextTally
 
 
 def markdown(rows: Sequence[Sequence[object]]) -> str:
@@ -12,6 +13,15 @@ def markdown(rows: Sequence[Sequence[object]]) -> str:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+
+
+def text_table(tallies: Sequence[tuple[str, TextTally]]) -> str:
+    """A row for each set whose truth is plain text."""
+    rows: list[Sequence[object]] = [["Plain text", "Precision", "Recall", "Exact F1", "CER", "Exact pictures"]]
+    for name, tally in tallies:
+        fractions = [*tally.tokens.as_fractions().values(), tally.character_error_rate]
+        rows.append([name, *(100.0 * each for each in fractions), f"{tally.exact_pictures} of {tally.pictures}"])
+    return markdown(rows)
 
 
 def paper_table(name: str, scores: Mapping[str, Tally], published: Sequence[PublishedRow]) -> str:

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
 
-from cfts_jax.annotation import Label
+from cfts_jax.annotation import Label, text_of
 from cfts_jax.scoring.tally import Overlaps, Tally
 
 _PLAIN = {
@@ -29,10 +29,9 @@ def exact_f1(truths: Sequence[Label], detections: Sequence[Label]) -> Tally:
     legible = [truth.legible for truth in truths]
     on = Overlaps(truths, detections).coinciding()
     counted = [detections[index] for index in np.flatnonzero(on[legible].any(0) | ~on.any(0)).tolist()]
-    wanted, read = _counts(compress(truths, legible)), _counts(counted)
-    right = (wanted & read).total()
-    return Tally(right, wanted.total(), right, read.total())
+    return shared_tokens(tokens(text_of(compress(truths, legible))), tokens(text_of(counted)))
 
 
-def _counts(labels: Iterable[Label]) -> Counter[str]:
-    return Counter(token for label in labels for token in tokens(label.text))
+def shared_tokens(wanted: Sequence[str], read: Sequence[str]) -> Tally:
+    right = (Counter(wanted) & Counter(read)).total()
+    return Tally(right, len(wanted), right, len(read))
