@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.engines import ENGINES, OURS
+from benchmarks.engines import ENGINES, OURS, TESSERACT
 from benchmarks.remote import race
 from cfts_jax.data.entries import Entry
 from cfts_jax.evaluation.tables import markdown
@@ -14,7 +14,8 @@ def plot(entries: list[Entry], peers: Path, file: Path) -> str:
     """Writes the plot, and returns its figures as a table."""
     from matplotlib.figure import Figure
 
-    result = race(list(ENGINES), [entry.image for entry in entries], peers)
+    engines = [engine for engine in ENGINES if engine != TESSERACT]  # it is not made for photographs
+    result = race(engines, [entry.image for entry in entries], peers)
     figure = Figure((6.4, 3.4), layout="constrained")
     axes = figure.subplots()
     rows: list[tuple[object, ...]] = [("Engine", "Word F1", "Median ms")]

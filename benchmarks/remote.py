@@ -21,13 +21,16 @@ ROUNDS = 5
 class Worker:
     def __init__(self, engine: str, peers: Path, threads: int = 0) -> None:
         command = [sys.executable if engine == OURS else str(peers), "-m", "benchmarks.worker", engine, str(threads)]
+        self._engine = engine
         self._process = subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def ask(self, request: str, argument: Any) -> Any:
         assert self._process.stdin
         assert self._process.stdout
         print(json.dumps([request, argument], default=str), file=self._process.stdin, flush=True)
-        return json.loads(self._process.stdout.readline())
+        if not (answer := self._process.stdout.readline()):
+            raise SystemExit(f"{self._engine} stopped at: {request} {argument}")
+        return json.loads(answer)
 
     def read(self, file: Path) -> tuple[float, list[Label]]:
         answer = self.ask("read", file)

@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks import inputs
 from benchmarks.engines import MODEL, OURS, RAPID, TINY
-from benchmarks.remote import ROOT, ROUNDS, Worker, race
+from benchmarks.remote import ROOT, ROUNDS, Race, Worker, race
 from cfts_jax import Spotter, spotter
 from cfts_jax.models.fast import engine as fast_engine
 from cfts_jax.models.fast.row import Row
@@ -39,9 +39,20 @@ def _row(work: str, ours: float, theirs: float, unit: str, ratios: Sequence[floa
     return work, f"{ours:.1f} {unit}", f"{theirs:.1f} {unit}", f"{theirs / ours:.2f}", spread
 
 
+def _against(result: Race, peer: str, work: str) -> TableRow:
+    return _row(work, 1000 * result.median(OURS), 1000 * result.median(peer), "ms", result.ratios(peer))
+
+
 def _against_tiny(bench: Bench, work: str, files: Sequence[Path], threads: int = 0) -> TableRow:
-    result = race((OURS, TINY), files, bench.peers, threads)
-    return _row(work, 1000 * result.median(OURS), 1000 * result.median(TINY), "ms", result.ratios(TINY))
+    return _against(race((OURS, TINY), files, bench.peers, threads), TINY, work)
+
+
+def pages(files: Sequence[Path], others: Sequence[str], peers: Path) -> Iterator[TableRow]:
+    """Also on one thread, since Tesseract's own threads can slow it down."""
+    files = [*files] * -(-ROUNDS // len(files))
+    for threads, work in ((0, "A printed page"), (1, "The same on one thread")):
+        result = race((OURS, *others), files, peers, threads)
+        yield from (_against(result, peer, f"{work}, against {peer}") for peer in others)
 
 
 def photograph(bench: Bench) -> Iterator[TableRow]:

@@ -18,6 +18,8 @@ def memory(field: str) -> float:
 def answer(engine: Engine, request: str, argument: Any) -> Any:
     if request == "memory":
         return memory(argument)
+    if request == "language":
+        return engine.tell_language(argument)
     if request == "batch":
         assert engine.read_files is not None
         start = time.perf_counter()
