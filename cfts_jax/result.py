@@ -43,6 +43,7 @@ class Result:
     source: str | None = None  # from `read_many`: the file's path as given,
     page: int | None = None  # the page or frame, from 1,
     time: float | None = None  # and the seconds into a video
+    unread: tuple[tuple[Point, ...], ...] = ()  # the outlines of text that was found but could not be read
 
     @property
     def words(self) -> list[Word]:
@@ -61,7 +62,7 @@ class Result:
             for word in line.words
         ]
         known = {name: value for name, value in origin.items() if value is not None}
-        return known | {"width": self.width, "height": self.height, "words": words}
+        return known | {"width": self.width, "height": self.height, "words": words, "unread": list(self.unread)}
 
     def _repr_html_(self) -> str:
         """In a notebook: the words in their places, and the text."""

@@ -24,6 +24,7 @@ from cfts_jax.models.architecture import Engine
 from cfts_jax.models.loading import ModelName, decoding_of, open_backend, open_model
 from cfts_jax.resizing import with_square_pixels
 from cfts_jax.result import Character, Line, Result, Word
+from cfts_jax.text.alphabet import UNSPELLED
 from cfts_jax.text.order import reading_order
 from cfts_jax.text.reading import Reading
 from cfts_jax.text.restriction import restricted
@@ -43,7 +44,7 @@ class Spotter:
     model: a shipped model's name, a model folder or a work directory.
     lexicon: the words to expect, or a file with one on each line.
     characters: the only characters to report.
-    least_score: words that score less are dropped. The default is the model's.
+    least_score: words that score less are dropped. By default, those that the model cannot make out are.
     threads: the cores to use. The default is all, up to eight.
     device: an ONNX Runtime provider such as "cuda", or "gpu" or "tpu" for JAX.
     settings: changes to the model's decoding settings.
@@ -133,17 +134,26 @@ class Spotter:
         self, readings: list[Reading], image: Rgb, lexicon: "Matcher | None", usual_score: float | None = None
     ) -> Result:
         """The last stage: from all that the engine read in the image to the words that stand, in order."""
+        unread = [
+            reading for reading in readings if not reading.is_spelled and reading.score >= self.settings.least_score
+        ]
+        readings = [reading for reading in readings if reading.is_spelled]
         if self._allowed is not None:
             readings = list(filter(None, (restricted(each, self._alphabet, self._allowed) for each in readings)))
         if lexicon:
             # A match is evidence of its own, so a doubtful reading may stand.
             readings, usual_score = list(filter(None, (lexicon.match(each, self._alphabet) for each in readings))), 0
-        least = next(each for each in (self._least_score, usual_score, self.settings.least_score) if each is not None)
-        readings = [reading for reading in readings if reading.score >= least]
+        if self._least_score is None:
+            least = self.settings.least_score if usual_score is None else usual_score
+            unread += [reading for reading in readings if reading.score < least and reading.surely_text]
+            readings = [reading for reading in readings if reading.score >= least]
+        else:
+            readings = [reading for reading in readings if reading.exact_score >= self._least_score]
         height, width = image.shape[:2]
         words = [_word(reading, width, height) for reading in readings]
-        lines = reading_order([reading.rails for reading in readings])
-        return Result(width, height, tuple(Line(tuple(words[index] for index in line)) for line in lines))
+        order = reading_order([reading.rails for reading in readings])
+        lines = tuple(Line(tuple(words[index] for index in line)) for line in order)
+        return Result(width, height, lines, unread=tuple(_word(each, width, height).polygon for each in unread))
 
     def words_and_boxes(self, readings: list[Reading], image: Rgb) -> tuple[Result, Result]:
         """The words without a lexicon, and the boxes to score: those, or all that a separate detector found."""
@@ -166,7 +176,7 @@ class Spotter:
         return_freed_memory()
 
     def _mask(self, characters: str) -> np.ndarray:
-        if unknown := "".join(sorted(set(characters) - set(self._alphabet) - {" "})):
+        if unknown := "".join(sorted(set(characters) - set(self._alphabet).difference(UNSPELLED) - {" "})):
             raise InputError(f"the model cannot read these characters: {unknown}")
         if not characters.strip():
             raise InputError("the allowed characters are none")
@@ -200,7 +210,7 @@ def _word(reading: Reading, width: int, height: int) -> Word:
     x, y = (reading.rails[:, -1] - reading.rails[:, 0]).sum(0).tolist()
     return Word(
         reading.text,
-        round(reading.score, 4),
+        round(reading.exact_score, 4),
         tuple(points[: len(polygon)]),
         round(math.degrees(math.atan2(y, x)), 1),
         tuple(Character(text, round(score, 4), point) for text, score, point in characters),

@@ -76,7 +76,9 @@ def run(options: argparse.Namespace) -> int:
     inputs = [sys.stdin.buffer if name == "-" else name for name in options.inputs]
     stream = spotter.read_and(partial(_with_drawings, options, spotter), inputs, every=options.every, on_error=report)
     with closing(stream):
-        _put_out(options, stream, bar, report)
+        unread = _put_out(options, stream, bar, report)
+    if unread:
+        say(f"text was found but not read in {unread:,} place{'s' * (unread > 1)}; --format json outlines it")
     return 1 if failures else 0
 
 
@@ -103,20 +105,23 @@ def _stem(result: Result) -> str:
 
 def _put_out(
     options: argparse.Namespace, stream: Iterator[Output], bar: "tqdm | None", report: Callable[[InputError], None]
-) -> None:
-    first = list(islice(stream, 2))
+) -> int:
+    """Returns the number of outlines of unread text."""
+    unread, first = 0, list(islice(stream, 2))
     several = len(first) > 1 or len(options.inputs) > 1
     if several and options.format == "rrc" and not options.out:
         raise InputError("--format rrc is a file for each picture: give --out DIR")
     form = TITLED_TEXT if several and options.format == "text" else FORMATS[options.format]
     with _printer(Format(lambda *_: "") if options.out else form, bar) as show:
         for index, (result, drawings) in enumerate(chain(first, stream)):
+            unread += len(result.unread)
             try:
                 show(result, index)
                 for path, content in (_result_file(options, result) | drawings).items():
                     write_new(path, content)
             except InputError as error:
                 report(error)
+    return unread
 
 
 def _result_file(options: argparse.Namespace, result: Result) -> dict[Path, bytes]:

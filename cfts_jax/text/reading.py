@@ -1,5 +1,6 @@
 """A word as a decoder hands it over, with the probabilities that lexicon matching needs."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
@@ -7,6 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from cfts_jax.arrays import Points, Probabilities, Rails, Vector
+from cfts_jax.text.alphabet import UNSPELLED
+from cfts_jax.text.twins import TWINS
 
 Number = TypeVar("Number", float, np.ndarray)
 
@@ -19,19 +22,42 @@ class Reading:
     points: Points
     probabilities: Probabilities
     character_scores: Vector | None = None  # where the characters are not simply the likeliest classes
+    # The score forgives a doubt of case, and a long word its length. Times this, it is the chance of the exact text.
+    exactness: float = 1.0
+    surely_text: bool = False  # even if it cannot be read
+
+    @property
+    def exact_score(self) -> float:
+        return self.score * self.exactness
+
+    @property
+    def is_spelled(self) -> bool:
+        return self.text[0] not in UNSPELLED
 
 
 def shape_confidence(probabilities: Probabilities, alphabet: str) -> np.ndarray:
     """The probability of each best class or one drawn like it: "o" against "O" is no doubt that it is there."""
-    return (probabilities * _drawn_alike(alphabet)[probabilities.argmax(1)]).sum(1)
+    alike, counted = _drawn_alike(alphabet)
+    best = probabilities.argmax(1)
+    return (np.take_along_axis(probabilities, alike[best], 1) * counted[best]).sum(1)
 
 
 @cache
-def _drawn_alike(alphabet: str) -> np.ndarray:
-    """The two cases of a letter, and the characters that can be a bare stroke."""
-    folded = np.array([character.lower() for character in alphabet])
-    strokes = np.array([character in "Il1|" for character in alphabet])
-    return (folded[:, None] == folded) | (strokes[:, None] & strokes)
+def _drawn_alike(alphabet: str) -> tuple[np.ndarray, np.ndarray]:
+    """For each class: its two cases and their twins, or all that can be a bare stroke. The second marks the padding."""
+    groups: dict[str, set[int]] = defaultdict(set)
+    for index, character in enumerate(alphabet):
+        for key in _shapes(character):
+            groups[key].add(index)
+    rows = [sorted(set().union(*map(groups.__getitem__, _shapes(character)))) for character in alphabet]
+    counted = np.arange(max(map(len, rows))) < np.array(list(map(len, rows)))[:, None]
+    alike = np.zeros(counted.shape, int)
+    alike[counted] = np.concatenate(rows)
+    return alike, counted
+
+
+def _shapes(character: str) -> list[str]:
+    return [character.lower(), *(group for group in (*TWINS, "Il1|") if character in group)]
 
 
 def evidence(characters: Number, score: Number) -> Number:

@@ -21,4 +21,6 @@ def restricted(reading: Reading, alphabet: str, allowed: np.ndarray) -> Reading 
     score = reading.score * float((after.max(1) / before.max(1)).prod() ** LENIENCE)
     text = "".join(alphabet[index] for index in after.argmax(1))
     probabilities = after / after.sum(1, keepdims=True)
-    return replace(reading, text=text, score=score, points=reading.points[kept], probabilities=probabilities)
+    return replace(
+        reading, text=text, score=score, points=reading.points[kept], probabilities=probabilities, character_scores=None
+    )

@@ -3,13 +3,14 @@
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.annotation import HARD_NEGATIVE, Label, Sample, Source
+from cfts_jax.annotation import HARD_NEGATIVE, ILLEGIBLE, Label, Sample, Source
 from cfts_jax.models.loading import decoding_of, open_backend
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.runtime.model_folders import Model
 from cfts_jax.scoring.tally import Overlaps
 
 WINDOW = (512, 768)  # the piece of each picture that is searched; one shape, so that JAX compiles once
+SURE = 0.6
 ONE_QUICK_SCALE = {"tallest": 1000, "enlarge_below": 0, "sure_score": 0}
 
 
@@ -19,7 +20,7 @@ class HardNegatives:
         self._pictures = self._found = 0
 
     def takes(self, source: Source) -> bool:
-        return source.complete and not source.synthetic
+        return source.complete and source.tight and not source.synthetic
 
     def relabel(self, sample: Sample) -> list[Label]:
         self._pictures += 1
@@ -30,18 +31,19 @@ class HardNegatives:
             rng.randint(0, max(0, side - size)) for side, size in zip(sample.image.shape, WINDOW, strict=False)
         )
         readings = self._engine.read(sample.image[top : top + WINDOW[0], left : left + WINDOW[1]])
-        # A surely read word is more likely a gap in the labels.
+        origin = np.array([left, top], np.float32)
+        # What is surely read, however short, is more likely a gap in the labels, so it is taught neither way.
         suspects = [
             Label(
-                HARD_NEGATIVE, geometry.polygon_of(geometry.simplified(each.rails)) + np.array([left, top], np.float32)
+                ILLEGIBLE if each.score >= SURE else HARD_NEGATIVE,
+                geometry.polygon_of(geometry.simplified(each.rails)) + origin,
             )
             for each in readings
-            if len(each.text) < 3 or each.score < 0.4
         ]
         near_text = Overlaps(sample.labels, suspects).touching.sum(0)
-        hard_negatives = [suspect for suspect, near in zip(suspects, near_text, strict=True) if not near]
-        self._found += len(hard_negatives)
-        return sample.labels + hard_negatives
+        added = [suspect for suspect, near in zip(suspects, near_text, strict=True) if not near]
+        self._found += sum(label.text == HARD_NEGATIVE for label in added)
+        return sample.labels + added
 
     def figures(self) -> dict[str, float]:
         return {"hard negatives in a picture": self._found / max(self._pictures, 1)}

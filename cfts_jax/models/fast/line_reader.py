@@ -23,6 +23,7 @@ WORTH_A_SECOND_READING = 0.3  # the least score for each character
 STRETCHES = (0.55, 1.5)  # the bounds on a second reading's change of width
 USUAL_LENGTH = 5
 SHORT_LINE_DOUBT = 0.8
+LEAST_SURE_LINE = 3  # characters
 
 
 class Found(NamedTuple):
@@ -62,10 +63,12 @@ class LineReader:
             for each in found:
                 # A long word is not to be punished for its length. And any blob looks like some letter,
                 # so a line of one or two needs more evidence than a word does.
-                score = each.score ** min(1, USUAL_LENGTH / each.length) * trust[each.line]
-                score = float(score ** (1 + SHORT_LINE_DOUBT / characters[each.line] ** 2))
-                if score >= HOPELESS:
-                    yield each.line, each.words.reading(each.word, score)
+                forgiving = each.score ** min(1, USUAL_LENGTH / each.length)
+                score = float((forgiving * trust[each.line]) ** (1 + SHORT_LINE_DOUBT / characters[each.line] ** 2))
+                surely_text = bool(trust[each.line] == 1 and characters[each.line] >= LEAST_SURE_LINE)
+                if score >= HOPELESS or surely_text:
+                    exactness = min(float(each.words.exact_scores[each.word]) / max(forgiving, 1e-30), 1)
+                    yield each.line, each.words.reading(each.word, score, exactness, surely_text)
 
     def _read_upright(self, pyramid: Pyramid, lines: Bands, chosen: np.ndarray) -> list[Found]:
         first = self._words(pyramid, Row(lines[chosen]))
@@ -81,6 +84,7 @@ class LineReader:
         doubtful: list[Found] = []
         for each in found:
             hopeful = each.score ** (1 / each.length) * trust[each.line] > WORTH_A_SECOND_READING
+            hopeful = hopeful and each.words.is_spelled[each.word]
             (doubtful if hopeful and each.score < self.sure_score else settled).append(each)
         if not doubtful:
             return found

@@ -9,7 +9,9 @@ from cfts_jax.models.fast.characters import spot_characters
 from cfts_jax.models.fast.lookalikes import settled
 from cfts_jax.models.fast.row import Row
 from cfts_jax.strips import FRAME, STRIP_TEXT_HEIGHT
-from cfts_jax.text.reading import Reading
+from cfts_jax.text.alphabet import UNKNOWN, UNSPELLED
+from cfts_jax.text.reading import Reading, shape_confidence
+from cfts_jax.text.twins import twins_of
 
 _LINE = np.vander(bands.STEPS, 2)
 STRAIGHTEN = _LINE @ np.linalg.pinv(_LINE)  # takes values at a band's rungs to the nearest straight line
@@ -29,20 +31,28 @@ class RowWords:
         self.upside_down = np.add.reduceat(flipped, row.first_frames) / row.frame_counts  # for each strip
         self._characters = found = spot_characters(outputs, row.in_strip, alphabet, thresholds)
         owners = row.owners[found.frames.astype(int)]
-        bounds = np.flatnonzero(np.append((np.diff(owners, prepend=-1) != 0) | found.after_space, True))
+        starts_word = (np.diff(owners, prepend=-1) != 0) | found.after_space
+        bounds = np.flatnonzero(np.append(starts_word, True))
         self._starts, self._ends = bounds[:-1], bounds[1:]
         self.strips, self.counts = owners[self._starts], self._ends - self._starts
         self._points = bands.rungs_at(row.bands, owners, row.shares(owners, found.frames)).mean(0)
 
+        twins = twins_of(alphabet)
+        classes = twins.settled(found.probabilities, starts_word, owners)
+        self._text = "".join([alphabet[index] for index in classes.tolist()])
+        self._sureness = twins.pooled(found.probabilities, classes)
+        self.is_spelled = [self._text[start] not in UNSPELLED for start in self._starts.tolist()]
+
         left, right = self._edges(row, found.frames)
-        self.scores = self._scores(left, right)
+        self.scores = self._scores(left, right, shape_confidence(found.probabilities, alphabet))
+        self.exact_scores = self._scores(left, right, self._sureness)
         self.bands = self._fitted(row, outputs, left[:, None] + bands.STEPS * (right - left)[:, None])
 
-    def _scores(self, left: Vector, right: Vector) -> Vector:
+    def _scores(self, left: Vector, right: Vector, confidences: Vector) -> Vector:
         """The chance that a word's characters are right, and that its other frames are empty."""
         found = self._characters
         # Running sums, so that each word's product is one subtraction.
-        log_sure = np.concatenate([[0], np.log(found.confidences.clip(LEAST_CONFIDENCE)).cumsum()])
+        log_sure = np.concatenate([[0], np.log((found.presence * confidences).clip(LEAST_CONFIDENCE)).cumsum()])
         log_clear = np.concatenate([[0], np.log1p(-found.doubts).cumsum()])
         first, last = (np.rint(edge).astype(int).clip(0, len(found.doubts)) for edge in (left, right))
         log_scores = log_sure[self._ends] - log_sure[self._starts] + log_clear[last] - log_clear[first]
@@ -64,21 +74,25 @@ class RowWords:
         """Bands with rungs at those frames, moved, scaled and slanted to where the reader saw the text."""
         strips = self.strips[:, None]
         top, bottom = bands.rungs_at(row.bands, strips, row.shares(strips, frames))
-        shifts, log_scales, slants = np.split(_fits_near(row, outputs, strips, frames).clip(-1, 1), 3, -1)
+        shifts, log_scales, slants = np.split(_fits_near(outputs, frames).clip(-1, 1), 3, -1)
         rungs = bottom - top
         centres = top + rungs * (0.5 + shifts)
         halves = (rungs + slants * row.heights[strips, None] * bands.directions(centres)) * np.exp(log_scales) / 2
         return np.stack([centres - halves, centres + halves], 1).astype(np.float32)
 
-    def reading(self, index: int, score: float) -> Reading:
+    def reading(self, index: int, score: float, exactness: float, surely_text: bool) -> Reading:
         characters = slice(self._starts[index], self._ends[index])
-        text, probabilities = settled(self._characters.probabilities[characters], self._alphabet)
-        return Reading(text, score, self.bands[index], self._points[characters], probabilities)
+        text, probabilities = self._text[characters], self._characters.probabilities[characters]
+        if UNKNOWN not in self._alphabet:  # such a reader has seen too little print to tell the cases by itself
+            text, probabilities = settled(probabilities, self._alphabet)
+        seen = (self._points[characters], probabilities, self._sureness[characters])
+        return Reading(text, score, self.bands[index], *seen, exactness, surely_text)
 
 
-def _fits_near(row: Row, outputs: np.ndarray, strips: np.ndarray, frames: np.ndarray) -> np.ndarray:
-    """The reader's fit, averaged about each of those frames within its strip, and made straight along each word."""
-    lowest, highest = row.first_frames[strips], (row.first_frames + row.frame_counts)[strips]
+def _fits_near(outputs: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """The reader's fit, averaged about each of those frames within its word, and made straight along the word."""
+    lowest = frames[:, :1].astype(int).clip(0, len(outputs) - 1)
+    highest = np.ceil(frames[:, -1:]).astype(int).clip(lowest + 1, len(outputs))
     middle = frames.astype(int).clip(lowest, highest - 1)
     low, high = np.maximum(middle - FIT_REACH, lowest), np.minimum(middle + FIT_REACH + 1, highest)
     totals = np.concatenate([np.zeros((1, 3)), outputs[:, layout.READER_FIT].cumsum(0, float)])
