@@ -50,6 +50,7 @@ class Source:
     has_case: bool = True
     has_punctuation: bool = True
     has_lines: bool = False  # a label may hold several words
+    tight: bool = True  # otherwise a word's outline has its line's height, whatever its ink
     transcribed: bool = True  # otherwise it only outlines its text
     complete: bool = True  # otherwise only some of the text in a picture is labelled
     own: bool = False  # the user's labels: they follow the EXIF orientation, and may extend the alphabet

@@ -9,7 +9,7 @@ import tensorflow as tf
 from scipy.io import savemat
 
 from cfts_jax import InputError, geometry
-from cfts_jax.annotation import Label
+from cfts_jax.annotation import Label, Source
 from cfts_jax.cli.main import main
 from cfts_jax.data import builders, pipeline
 from cfts_jax.data.datasets import find_data_sets
@@ -376,3 +376,19 @@ def test_crops_are_scored_on_reading_alone(tmp_path, capsys):
         (tmp_path / f"{name}.txt").write_text(f"{QUAD},{text}")
     assert main(["eval", "--model=fast", f"--data={tmp_path}", "--crops"]) == 0
     assert "Read right: 50.0%" in capsys.readouterr().out
+
+
+def test_a_folder_may_describe_itself(tmp_path):
+    labels = json.dumps({"shapes": [{"label": '"a,b"', "points": CORNERS}]})
+    files = {"page_9.png": None, "page_10.png": None, "labels/page_9.json": labels, "labels/page_10.json": labels}
+    lay_out(tmp_path / "print", files | {"source.json": '{"weight": 2, "tight": false, "complete": false}'})
+    (found,) = find_data_sets(tmp_path)
+    assert found.source == Source("print", 2, tight=False, complete=False)
+    assert {entry.image.stem: entry.split for entry in found.entries} == {"page_9": "train", "page_10": "validation"}
+    assert [label.text for label in found.entries[0].labels()] == ['"a,b"']
+
+
+@pytest.mark.parametrize("description", ['{"model_labelled": true}', '{"tight": "no"}', "[]", "{"])
+def test_a_wrong_description_is_refused(tmp_path, description):
+    with pytest.raises(InputError, match=r"source\.json"):
+        find_data_sets(lay_out(tmp_path, {"page_1.png": None, "source.json": description}))

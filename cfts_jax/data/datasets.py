@@ -1,8 +1,9 @@
 """Where each public data set keeps its files, in the official download and in common copies."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,10 +13,12 @@ from cfts_jax import geometry
 from cfts_jax.annotation import Label, Source
 from cfts_jax.data.entries import DataSet, Entry, Split
 from cfts_jax.data.folders import open_labelled_folder
-from cfts_jax.errors import InputError
-from cfts_jax.formats import msra, rrc, synthtext, total_text
+from cfts_jax.errors import JSON_ERRORS, InputError, blame
+from cfts_jax.formats import json_labels, msra, rrc, synthtext, total_text
 from cfts_jax.formats.matlab import read_matlab
 from cfts_jax.inputs.images import images_in
+
+SOURCE_FILE = "source.json"
 
 
 def _training_split(image: Path, holds_test: bool = False) -> Split:
@@ -124,8 +127,21 @@ LAYOUTS: dict[Source, Callable[[Path], Iterator[Entry]]] = {
 }
 
 
+def _described(folder: Path) -> DataSet:
+    with blame(f"{folder / SOURCE_FILE}: not a description of a data set", *JSON_ERRORS):
+        source = Source(**{"name": folder.resolve().name} | json.loads((folder / SOURCE_FILE).read_bytes()))
+        for field in fields(source):
+            kind = type(getattr(source, field.name))
+            if kind is not field.type and (kind, field.type) != (int, float):
+                raise ValueError(f"{field.name} has the wrong type")
+    entries = _paired(folder, folder / "labels", "{stem}.json", json_labels.read_labelme, _training_split)
+    return DataSet(folder, source, list(entries))
+
+
 def open_data_set(folder: Path) -> DataSet | None:
-    """A public set, known by its layout, or else the user's own labelled pictures."""
+    """A set that describes itself, a public set known by its layout, or else the user's own labelled pictures."""
+    if (folder / SOURCE_FILE).is_file():
+        return _described(folder)
     for source, layout in LAYOUTS.items():
         if entries := list(layout(folder)):
             return DataSet(folder, source, entries)
@@ -135,7 +151,7 @@ def open_data_set(folder: Path) -> DataSet | None:
 def find_data_sets(folder: Path, partial_labels: bool = False) -> list[DataSet]:
     """The set in this folder, or those in the folders under it. The user's own may have `partial_labels`."""
     return [
-        replace(each, source=replace(each.source, complete=not (partial_labels and each.source.own)))
+        replace(each, source=replace(each.source, complete=False)) if partial_labels and each.source.own else each
         for each in _data_sets_in(folder)
     ]
 
