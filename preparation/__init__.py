@@ -1,0 +1,1 @@
+"""Makes the running text, fonts and printed pictures that `fast` is trained on. See docs/data.md."""
