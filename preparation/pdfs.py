@@ -11,9 +11,10 @@ import pypdfium2 as pdfium
 from cfts_jax.annotation import Sample, Source
 from preparation import checking, sets, text_layer
 
-# With all their translations. Each "super" sheet repeats the others.
+# With all their translations.
 HELD_OUT = re.compile(r"top10/2017/|cheat_sheets/.*(deep|profond|profundo)")
-LEFT_OUT = re.compile(r"/super-|/drafts/|/archive/")
+# Those that repeat others, two that map the ligature "ti" to any character, and one whose quotes hide a space.
+LEFT_OUT = re.compile(r"/super-|/drafts/|/archive/|2013 (Chinese|Spanish)|5\.0\.0_en")
 # Pages from each document, by the letters that make up at least a hundredth of its text.
 PAGES = {
     "[\u0410-\u044f]": 24,
@@ -22,7 +23,7 @@ PAGES = {
     "[\u0100-\u017f]": 12,
     "[\u00c0-\u00ff]": 4,
 }
-OTHER_PAGES, TILES_FROM_A_PAGE, PAGES_HELD_OUT = 2, 4, 2
+OTHER_PAGES, TILES_FROM_A_PAGE, PAGES_HELD_OUT = 2, 5, 2
 TYPE_SIZES = (10, 32)  # in pixels
 
 

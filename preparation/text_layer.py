@@ -4,6 +4,7 @@ import ctypes
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -17,7 +18,7 @@ from preparation.words import Character
 DOUBTFUL_FONTS = re.compile(
     r"CMMI|CMB?SY|CMEX|MS[AB]M|math|symbol|dings|awesome|CSC|SFCC|caps|[tp]x(sy|ex|mi)", re.IGNORECASE
 )
-_WIDEST_GAP = 0.2  # within a word, in type sizes: TeX sets no character for a space
+_WIDEST_GAP, _WIDEST_SURE_GAP = 0.2, 0.08  # within a word, in type sizes: TeX sets no character for a space
 _SCRIPTS = ("LATIN", "CYRILLIC", "GREEK")
 # Accents that have come off their letters, pictograms, and the replacement character.
 _UNTRUE = re.compile("[\xa8\xaf\xb4\xb8\u02c6-\u036f\u0384\u25a0-\u27bf\ufffd]")
@@ -43,7 +44,7 @@ def characters_of(page: pdfium.PdfPage, scale: float) -> Iterator[Character]:
             baseline, size = bottom + words.DESCENT * (top - bottom), top - bottom
         doubtful = not is_level or not text.isprintable() or raw.FPDFText_HasUnicodeMapError(layer, index)
         doubtful = doubtful or (text != "•" and DOUBTFUL_FONTS.search(font.value.decode(errors="replace")))
-        text = unicodedata.normalize("NFKC", text) if "\ufb00" <= text <= "\ufb06" else text
+        text = unicodedata.normalize("NFKC", text) if "\ufb00" <= text <= "\ufb06" else text.replace("\u2011", "-")
         place = (left - page_left, right - page_left, page_top - baseline, max(size, 0.1))
         left, right, baseline, size = (scale * each for each in place)
         yield Character(text, left, right, baseline, size, after_space, bool(doubtful))
@@ -71,6 +72,11 @@ def labels_of(page: pdfium.PdfPage, scale: float) -> list[Label]:
 
 
 def _is_plain(word: list[Character]) -> bool:
-    """On one baseline, and from left to right."""
-    is_level = np.ptp([each.baseline for each in word]) < 0.1 * word[0].size
-    return bool(is_level and np.diff([each.left for each in word]).min(initial=0) > -0.1 * word[0].size)
+    """On one baseline, from left to right, and with no gap that could be a space in tightly set type."""
+    size = word[0].size
+    return all(
+        abs(first.baseline - second.baseline) < 0.1 * size
+        and second.left - first.left > -0.1 * size
+        and first.gap_to(second) < _WIDEST_SURE_GAP
+        for first, second in pairwise(word)
+    )
