@@ -40,7 +40,7 @@ def prepare(data: Path) -> None:
     from faster_paddle import OcrEngine  # no other step needs it
 
     engine, rng = OcrEngine(model_size="small", threads=1, det_min_side=0), random.Random(0)
-    writer = sets.SetWriter(data / "app_screens", Source("app_screens", 1.5, tight=False))
+    writer = sets.SetWriter(data / "app_screens", Source("app_screens", 0.5, tight=False))
     folders = sorted(each for each in (data / "unlabelled" / "screenshots").iterdir() if not LEFT_OUT.search(each.name))
     for number, folder in enumerate(rng.sample(folders, min(APPLICATIONS, len(folders)))):
         try:

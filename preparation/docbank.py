@@ -36,7 +36,7 @@ def _labels(file: Path, image: Rgb) -> Iterator[Label]:
 
 
 def prepare(data: Path) -> None:
-    writer = sets.SetWriter(data / "docbank_pages", Source("docbank_pages", 1.0, tight=False))
+    writer = sets.SetWriter(data / "docbank_pages", Source("docbank_pages", 0.25, tight=False))
     for number, file in enumerate(sorted((data / "docbank").glob("*.tar_*.txt"))):
         image, held_out = load_image(file.with_name(f"{file.stem}_ori.jpg")), number % 20 == 0
         page = Sample(image, list(_labels(file, image)))

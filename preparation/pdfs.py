@@ -47,7 +47,7 @@ def _pages(file: Path, rng: random.Random, most: int | None) -> Iterator[Sample]
 
 
 def prepare(data: Path) -> None:
-    writer = sets.SetWriter(data / "pdf_pages", Source("pdf_pages", tight=False))
+    writer = sets.SetWriter(data / "pdf_pages", Source("pdf_pages", 0.9, tight=False))
     for file in sorted((data / "pdfs").rglob("*.pdf")):
         name = file.relative_to(data / "pdfs").as_posix()
         if LEFT_OUT.search(name):

@@ -134,7 +134,7 @@ def prepare_validation(data: Path, validation: Path, cache: Path) -> None:
 
 def prepare(data: Path, validation: Path, cache: Path) -> None:
     rng, count = random.Random(1), 0
-    writer = sets.SetWriter(data / "web_screens", Source("web_screens", tight=False))
+    writer = sets.SetWriter(data / "web_screens", Source("web_screens", 1.1, tight=False))
 
     def screen(browser: Browser, root: Path) -> tuple[Sample, str]:
         language = rng.choice(

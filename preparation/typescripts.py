@@ -50,7 +50,7 @@ def _page(image: Rgb, lines: list[Label], pitch: float) -> Sample:
 
 
 def prepare(data: Path) -> None:
-    writer = sets.SetWriter(data / "typescripts", Source("typescripts", 1.0, tight=False), ".jpg")
+    writer = sets.SetWriter(data / "typescripts", Source("typescripts", 0.25, tight=False), ".jpg")
     for document in sorted(folder for folder in (data / "tapuscorpus").iterdir() if folder.is_dir()):
         for picture in (each for each in images_in(document) if each.with_suffix(".xml").exists()):
             rng, held_out = random.Random(picture.name), document.name == HELD_OUT

@@ -1,6 +1,7 @@
 """Random views of stored samples, and of synthetic ones."""
 
 import math
+from functools import partial
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from cfts_jax.annotation import Label, Sample
 from cfts_jax.augment.degrading import degrade, recolour
 from cfts_jax.data.corpus import Corpus, Example
 from cfts_jax.randomness import RandomGenerator
+from cfts_jax.synth.blocks import shifted
 from cfts_jax.synth.pages import draw_page
 from cfts_jax.synth.scenes import draw_scene
 
@@ -56,8 +58,17 @@ def stored_view(
         view = degrade(rng, view, 0.9)
 
     seen = geometry.transform(cv2.invertAffineTransform(matrix), geometry.box_polygon(0, 0, width, height))
-    near = ((example.bounds[:, :2] < seen.max(0)) & (example.bounds[:, 2:] > seen.min(0))).all(1)
-    return Sample(view, [labels[i].moved(lambda points: geometry.transform(matrix, points)) for i in near.nonzero()[0]])
+    return Sample(view, [label.moved(partial(geometry.transform, matrix)) for label in example.labels_near(seen)])
+
+
+def plain_view(rng: RandomGenerator, example: Example, size: Size) -> Sample:
+    """A recoloured crop that keeps its pixels, as crisp as a screen drew them."""
+    image = example.sample.image
+    top, left = (rng.randint(0, max(side - wanted, 0)) for side, wanted in zip(image.shape, size, strict=False))
+    piece = image[top : top + size[0], left : left + size[1]]
+    view = cv2.copyMakeBorder(piece, 0, size[0] - piece.shape[0], 0, size[1] - piece.shape[1], cv2.BORDER_REPLICATE)
+    seen = geometry.box_polygon(left, top, left + size[1], top + size[0])
+    return Sample(recolour(rng, view), shifted(example.labels_near(seen), -left, -top))
 
 
 def synthetic_view(rng: RandomGenerator, corpus: Corpus, alphabet: str, size: Size, text_heights: Range) -> Sample:
@@ -77,7 +88,7 @@ def page_view(rng: RandomGenerator, corpus: Corpus, alphabet: str, size: Size) -
     soft = cv2.GaussianBlur(page.image, (0, 0), 0.35 / scale) if scale < 1 else page.image
     paper = np.median(page.image[::8, ::8], (0, 1)).tolist()
     view = cv2.warpAffine(soft, geometry.on_pixel_centres(matrix), size[::-1], borderValue=paper)
-    labels = [label.moved(lambda points: geometry.transform(matrix, points)) for label in _within(page)]
+    labels = [label.moved(partial(geometry.transform, matrix)) for label in _within(page)]
     return Sample(degrade(rng, view, 0.9 * scale), labels)
 
 

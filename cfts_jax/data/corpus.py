@@ -10,7 +10,7 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import HARD_NEGATIVE, ILLEGIBLE, Label, Sample, Source
-from cfts_jax.arrays import Rails
+from cfts_jax.arrays import Points, Rails
 from cfts_jax.data.pack import Pack, decode_labels
 from cfts_jax.errors import blame
 from cfts_jax.randomness import RandomGenerator
@@ -56,9 +56,18 @@ class Example:
         corners = [(*label.polygon.min(0), *label.polygon.max(0)) for label in self.sample.labels]
         return np.array(corners, np.float32).reshape(-1, 4)
 
+    def labels_near(self, polygon: Points) -> list[Label]:
+        near = ((self.bounds[:, :2] < polygon.max(0)) & (self.bounds[:, 2:] > polygon.min(0))).all(1)
+        return [self.sample.labels[index] for index in np.flatnonzero(near).tolist()]
+
     @cached_property
     def followers(self) -> dict[int, int]:
-        return neighbours({index: geometry.rails_of(self.sample.labels[index].polygon) for index in self.readable})
+        """Among the readable words. An ignored sign between two of them keeps them apart."""
+        labels, readable = self.sample.labels, set(self.readable)
+        links = neighbours(
+            {index: geometry.rails_of(each.polygon) for index, each in enumerate(labels) if len(each.polygon) > 3}
+        )
+        return {word: follower for word, follower in links.items() if word in readable and follower in readable}
 
 
 def neighbours(words: dict[int, Rails]) -> dict[int, int]:

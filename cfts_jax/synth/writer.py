@@ -24,8 +24,8 @@ RARE_LETTERS, RARE_SIGNS, UNKNOWN_SHARE = 0.14, 0.06, 0.035
 SIZE_POWER, LIST_WEIGHT = 0.7, 0.35  # a text's weight is this power of its length; a word list counts less in print
 # None of these looks like a character of the European alphabet.
 STRANGERS = (
-    "ƍƕƛƜƣƪƱƺƾǂȡȸȹȿɀɐɒɓɕɖɗɘɚɞɟɠɣɤɥɬɮɯɰɱɲɷɸɹɻʁʃʇʈʊʌʍʎʒʔʕʘʚʞʤʧʬʭѠѢѣѤѦѧѨѪѫѬѮѰѸѺѼҀҨҩҴҼӜӠԂԄϐϖϗϘϞϟϠϡϢϪ"
-    "∀∃∄∇∉∋∓∝∠∡∥∦∧∩∬∮∴∵≅≙≝≡≢≪≫⊂⊃⊄⊆⊇⊕⊗⊘⊙⊥⋈ℂℍℏℑ℘ℜℝℤℕℚℵℶ℞℧⅋⌂⌘⌥⏎¤₠₡₢₣₤₥₦₧₭₮₯₰₲₳₵₸₼₾⁂※‽"
+    "ƍƕƛƣƪƱƺƾȡȿɀɐɒɓɕɖɗɚɟɠɤɬɮɱɲɹɻʁʇʈʊʎʔʕʘʚʞʬʭѢѣѤѦѧѨѪѫѬѮѰѼҀҨҩҴҼӜԂԄϖϗϘϞϟϠϡϢϪ"
+    "∀∃∄∇∉∓∠∡∦∬∮∴∵≅≙≝≡≢⊃⊄⊆⊇⊕⊗⊘⊙⊥⋈ℂℍℑ℘ℜℝℤℕℚℵℶ℞℧⅋⌂⌘⌥⏎¤₠₡₢₣₤₥₦₭₮₯₰₲₳₵₸₼₾⁂※‽"
     "①②③④⑤⅕⅖⅗⅙⅚⅜⅝⅞↕↖↗↘↙↩↪↯⇄⇐⇑⇓⇔☀☁☂☃☎☕☘☠☢☮☯☹☺♀♂♔♞♠♣♥♦♪♫♯⚑⚓⚙⚠✂✈✉✎❄"
 )
 EVERYDAY_SHARE, MONOSPACED_CODE, MONOSPACED_PROSE = 0.6, 0.75, 0.07

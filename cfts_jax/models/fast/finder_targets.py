@@ -6,16 +6,17 @@ import numpy as np
 from cfts_jax import geometry
 from cfts_jax.annotation import HARD_NEGATIVE, Sample
 from cfts_jax.arrays import Quads, Rails
-from cfts_jax.augment.cropping import Range, Size, page_view, stored_view, synthetic_view
+from cfts_jax.augment.cropping import Range, Size, page_view, plain_view, stored_view, synthetic_view
 from cfts_jax.augment.mosaics import joined, tiles
-from cfts_jax.data.corpus import Corpus, neighbours
+from cfts_jax.data.corpus import Corpus, Example, neighbours
 from cfts_jax.geometry import fill, fill_each
 from cfts_jax.models.fast.layout import CELL, CORE_HEIGHT, CORE_INSET, MAP_STRIDE, USUAL_HEIGHT
 from cfts_jax.randomness import RandomGenerator
 
 LEAST_HEIGHT = 2.5  # smaller words are ignored; those too small to read show a glance where to look closer
 SHAPE_HEIGHT = 0.6  # the middle of a word's height, over which its shape is taught
-GLANCE_SHARE = 0.35  # of the views of photographs: those at half the size
+GLANCE_SHARE = 0.35  # of the turned and scaled views: those at half the size
+PLAIN_SHARE, TALLEST_PRINT = 0.55, 40  # of the views of print; in pixels
 MOST_EMPHASIS = 2.5
 
 
@@ -85,6 +86,14 @@ class _Pieces:
         return np.stack([np.log(self.heights / USUAL_HEIGHT), doubled.real, doubled.imag, weights], 1, dtype=np.float32)
 
 
+def _real_view(rng: RandomGenerator, example: Example, size: Size, text_heights: Range) -> Sample:
+    if not example.source.tight:
+        if rng.happens(PLAIN_SHARE):
+            return plain_view(rng, example, size)
+        text_heights = (text_heights[0], min(text_heights[1], TALLEST_PRINT))
+    return stored_view(rng, example, size, text_heights, zoom=0.5 if rng.happens(GLANCE_SHARE) else 1)
+
+
 def mosaic(
     rng: RandomGenerator,
     corpus: Corpus,
@@ -96,9 +105,7 @@ def mosaic(
 ) -> dict[str, np.ndarray]:
     def view(size: Size) -> dict[str, np.ndarray]:
         if corpus.real and rng.happens(real_share):
-            example = corpus.real.pick(rng)
-            zoom = 0.5 if example.source.tight and rng.happens(GLANCE_SHARE) else 1
-            sample = stored_view(rng, example, size, text_heights, zoom)
+            sample = _real_view(rng, corpus.real.pick(rng), size, text_heights)
         elif rng.happens(page_share):
             sample = page_view(rng, corpus, alphabet, size)
         else:

@@ -14,7 +14,7 @@ from cfts_jax.randomness import RandomGenerator
 class FastRecipe:
     """Mosaics for the finder, and rows of strips for the reader."""
 
-    pictures: int = 6
+    pictures: int = 7
     side: int = 320
     real_picture_share: float = 0.74
     page_share: float = 0.45  # of the synthetic views; the rest are scenes
