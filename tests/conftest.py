@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 
 from cfts_jax import Spotter
-from cfts_jax.data.pack import write_pack
-from cfts_jax.synth.assets import gather_assets
 from cfts_jax.text.alphabet import ASCII
 from tests.helpers import ROOT, write_labelled_folder
 
@@ -62,11 +60,15 @@ def spotter():
 
 @pytest.fixture(scope="session")
 def assets():
+    from cfts_jax.synth.assets import gather_assets  # not in an install that only reads
+
     return gather_assets(ASCII, system=False)
 
 
 @pytest.fixture(scope="session")
 def synthetic_pack(tmp_path_factory, assets):
+    from cfts_jax.data.pack import write_pack
+
     path = tmp_path_factory.mktemp("pack") / "synthetic.pack"
     write_pack(path, [], assets)
     return path
@@ -89,8 +91,9 @@ def benchmark_data():
 def no_system_fonts():
     """Tests draw with Pillow's own face, so that they do the same on every machine."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cfts_jax.synth.assets.system_font_folders", list)
-        patch.setattr("cfts_jax.synth.assets.system_words", list)
+        if find_spec("uharfbuzz"):
+            patch.setattr("cfts_jax.synth.assets.system_font_folders", list)
+            patch.setattr("cfts_jax.synth.assets.system_texts", list)
         yield
 
 

@@ -109,8 +109,11 @@ def test_total_texts_text_form_may_wrap(tmp_path):
 
 
 def test_mlt_ignores_other_scripts(tmp_path):
-    files = LAYOUTS[builders.Mlt] | {"train_gt_t13/tr_img_00001.txt": f"{QUAD},Korean,한글\n{QUAD},Latin,a,b\n"}
+    files = LAYOUTS[builders.Mlt] | {
+        "train_gt_t13/tr_img_00001.txt": f"{QUAD},Korean,한글\n{QUAD},Arabic,باب\n{QUAD},Latin,a,b\n"
+    }
     assert [(each.text, each.foreign) for each in labels_in(lay_out(tmp_path, files))] == [
+        ("###", False),
         ("###", True),
         ("a,b", False),
     ]

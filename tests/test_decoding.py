@@ -20,8 +20,9 @@ from cfts_jax.randomness import RandomGenerator
 from cfts_jax.runtime.tiling import run_tiled
 from cfts_jax.scoring.protocols import score
 from cfts_jax.strips import FRAME, standardise, straighten
+from cfts_jax.synth.blocks import bend, set_paragraph
 from cfts_jax.synth.scenes import draw_scored_scene
-from cfts_jax.synth.typesetting import bend, set_paragraph
+from cfts_jax.synth.typesetting import Run
 from cfts_jax.text.alphabet import ASCII
 from cfts_jax.text.order import reading_order
 from tests.helpers import box, sign
@@ -57,7 +58,7 @@ def test_the_finders_true_maps_give_the_true_outlines(assets):
 
 @pytest.mark.parametrize("angle", [2.5, -2.5, 4.5])
 def test_a_line_follows_an_arc(assets, angle):
-    block = bend(set_paragraph(RandomGenerator(1), assets.fonts[0], ["CONSTANTINOPLES"]), angle)
+    block = bend(set_paragraph(RandomGenerator(1), [[Run("CONSTANTINOPLES", assets.fonts[0])]]), angle)
     labels = [label.moved(lambda points: points + 20) for label in block.labels]
     assert score("iou", {"": labels}, {"": true_lines(blank_sample(labels), 0.5)}).hmean == 1
 
@@ -82,7 +83,7 @@ def test_true_frames_give_the_true_words_in_their_places():
 
     words = RowWords(row, outputs, ALPHABET, (0.5, 0.5))
 
-    readings = [words.reading(index, words.scores[index]) for index in range(len(words.scores))]
+    readings = [words.reading(index, words.scores[index], 1, True) for index in range(len(words.scores))]
     assert [reading.text for reading in readings] == ["Hall", "22", "ok"]
     assert words.scores.min() > 0.98
     edges = [reading.rails[0, [0, -1], 0] for reading in readings]

@@ -1,4 +1,4 @@
-"""Synthesis, packs and the batches drawn from them."""
+"""Packs, and the batches drawn from them."""
 
 import json
 import multiprocessing
@@ -8,7 +8,6 @@ from itertools import islice
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageFont
 
 from cfts_jax import InputError
 from cfts_jax.annotation import Source
@@ -29,8 +28,7 @@ from cfts_jax.models.paper.targets import craft_targets
 from cfts_jax.models.pelee_text.box_targets import BACKGROUND, TEXT, box_targets, within
 from cfts_jax.models.pelee_text.priors import prior_boxes
 from cfts_jax.randomness import RandomGenerator
-from cfts_jax.synth import typesetting
-from cfts_jax.synth.assets import gather_assets
+from cfts_jax.synth.typesetting import Run, Setting, set_line
 from cfts_jax.text.alphabet import ASCII, WESTERN
 from tests.helpers import SIGNS, box, encoded, sign, write_labelled_folder
 
@@ -42,39 +40,14 @@ def pack(tmp_path, labelled_folder):
     return pack_folders(tmp_path / "signs.pack", Folders([labelled_folder]))
 
 
-@pytest.mark.parametrize("shape", ["level", "arch", "stack"])
-def test_synthetic_characters_lie_where_their_labels_say(assets, shape):
-    rng, font = RandomGenerator(0), assets.fonts[0]
-    block = typesetting.set_paragraph(rng, font, ["Quay 7", "jetty"])
-    block = {"level": block, "arch": typesetting.bend(block, 1.5), "stack": typesetting.set_stack(rng, font, "BAR")}[
-        shape
-    ]
-    covered = np.zeros_like(block.ink)
-    for quad in (quad for label in block.labels for quad in label.characters):
-        fill(own := np.zeros_like(block.ink), quad, 1)
-        assert block.ink[own > 0].max() > 200
-        covered |= own
-    assert block.ink[covered == 0].sum() < 0.01 * block.ink.sum()
-
-
-def test_fonts_and_backgrounds_come_from_folders(tmp_path):
-    (tmp_path / "face.ttf").write_bytes(ImageFont.load_default(20).font_bytes)
-    (tmp_path / "broken.ttf").write_bytes(b"not a font")
-    for part in ("train", "test"):
-        (tmp_path / part).mkdir()
-        Image.new("RGB", (64, 48), "red").save(tmp_path / part / "wall.png")
-    found = gather_assets(ASCII, [tmp_path], [tmp_path], system=False)
-    assert (len(found.fonts), len(found.backgrounds)) == (2, 1)
-    with pytest.raises(InputError, match="train: no TrueType"):
-        gather_assets(ASCII, [tmp_path / "train"])
-
-
-def test_a_pack_holds_the_split_samples_and_the_glyphs(pack, assets):
+def test_a_pack_holds_the_split_samples_and_the_fonts(pack, assets):
     assert sorted(map(pack.split_of, range(len(pack)))) == ["train", "train", "train", "validation"]
     labels = [pack.labels(number) for number in range(len(pack))]
     assert sorted(tuple(label.text for label in each) for each in labels) == sorted(SIGNS)
     assert all(len(label.characters) == len(label.text) for each in labels for label in each)
-    np.testing.assert_array_equal(pack.assets().fonts[0].sheet[:, :500], assets.fonts[0].sheet[:, :500])
+    assert set_line([Run("Quay", pack.assets().fonts[0])], Setting(20)).ink.tobytes() == (
+        set_line([Run("Quay", assets.fonts[0])], Setting(20)).ink.tobytes()
+    )
 
 
 def test_augmented_labels_stay_on_their_ink(pack):
@@ -119,7 +92,7 @@ def test_no_flipped_bit_in_a_pack_passes_unnoticed(pack, tmp_path):
             opened.sources,
             labels,
             [sample.image.tobytes() for sample in samples],
-            opened.assets().fonts[0].sheet.tobytes(),
+            opened.assets().fonts[0].content(),
         )
 
     content, expected, rng, refused = pack.path.read_bytes(), whole(pack), RandomGenerator(0), 0

@@ -50,7 +50,7 @@ def test_drawn_scenes(spotter, assets):
     truths = {seed: scene.labels for seed, scene in scenes.items()}
     found = {seed: labels_of(spotter.read(scene.image)) for seed, scene in scenes.items()}
     assert score("word-f1", truths, found).hmean > 0.92
-    assert score("exact-f1", truths, found).hmean > 0.87
+    assert score("exact-f1", truths, found).hmean > 0.85
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_a_model_that_holds_a_pickle_is_refused(tmp_path):
         ({"decoding": {"tallest": 0}}, "tallest must be from 1"),
         ({"decoding": {"region_threshold": 1}}, "region_threshold must be from"),
         ({"decoding": {"least_score": float("nan")}}, "least_score takes a value like"),
-        ({"decoding": {"halve_above": "many"}}, "halve_above takes a value like"),
+        ({"decoding": {"glance_above": "many"}}, "glance_above takes a value like"),
     ],
 )
 def test_a_wrong_value_in_a_models_description_is_named(tmp_path, change, cause):

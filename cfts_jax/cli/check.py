@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from cfts_jax.cli.arguments import local_path
-from cfts_jax.text.alphabet import WESTERN
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +20,7 @@ def run(options: argparse.Namespace) -> int:
     from cfts_jax.data.folders import TextSet
     from cfts_jax.files import write_new
     from cfts_jax.inputs.images import encode_image
+    from cfts_jax.models.loading import open_model
 
     problems = 0
     for data_set in find_data_sets(options.folder):
@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
         findings, name = check(data_set), data_set.source.name
         print(f"{name}: " + ", ".join(f"{count:,} {what}" for what, count in sorted(findings.counts.items())))
         print("Characters: " + "  ".join(f"{each} {count}" for each, count in sorted(findings.characters.items())))
-        if new := sorted(findings.characters.keys() - set(WESTERN)):
+        if new := sorted(findings.characters.keys() - set(open_model("fast").description.alphabet)):
             print(f"Not in the shipped alphabet{', which training will extend' * data_set.source.own}: {''.join(new)}")
         print(*findings.problems, f"{len(findings.problems)} problems", sep="\n")
         sheet = write_new(options.draw / f"{name}_samples.png", encode_image(contact_sheet(findings.close_ups), "PNG"))

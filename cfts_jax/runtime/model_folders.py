@@ -11,7 +11,7 @@ import numpy as np
 from cfts_jax.errors import JSON_ERRORS, ZIP_ERRORS, InputError, blame
 from cfts_jax.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION_FILE = "model.json"
 WEIGHTS_FILE = "weights.npz"
 WORKDIR_MODEL = "model"
@@ -48,9 +48,12 @@ def load_model(folder: Path) -> Model:
     file = folder / DESCRIPTION_FILE
     with blame(f"{file}: not a model's description", *JSON_ERRORS):
         fields = json.loads(file.read_bytes())
-        if (version := fields.pop("format_version")) != FORMAT_VERSION:
+        if (version := fields.pop("format_version")) not in (1, FORMAT_VERSION):
             raise InputError(f"{file}: model format {version} needs a newer cfts-jax")
-        return Model(folder, Description(**fields))
+        description = Description(**fields)
+    if version == 1 and "halve_above" in description.decoding:
+        description.decoding["glance_above"] = description.decoding.pop("halve_above")
+    return Model(folder, description)
 
 
 def save_model(folder: Path, description: Description, weights: Mapping[str, np.ndarray]) -> Model:

@@ -2,8 +2,9 @@
 
 import ctypes
 import io
+import threading
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import freetype
@@ -14,7 +15,7 @@ from cfts_jax.arrays import Grey
 from cfts_jax.synth.fonts import Font
 
 PHASES = 4  # the places within a pixel at which a glyph may start
-CACHED_GLYPHS = 100_000
+OPEN_FONTS, CACHED_GLYPHS = 4096, 100_000
 UNITS = 64  # FreeType's, in a pixel
 
 
@@ -49,12 +50,14 @@ class _Face:
         self.shaper, self.outlines, self.size = hb.Font(hb.Face(content)), freetype.Face(io.BytesIO(content)), 0.0
 
 
-_opened = cache(_Face)
+_opened = lru_cache(OPEN_FONTS)(_Face)
+_LOCK = threading.RLock()  # a FreeType face has one slot for its glyphs, and tf.data draws batches in threads
 
 
 def shape(font: Font, text: str, kerning: bool = True, ligatures: bool = True) -> list[Shaped]:
     """The glyphs from left to right."""
-    shaper, buffer = _opened(font).shaper, hb.Buffer()
+    with _LOCK:
+        shaper, buffer = _opened(font).shaper, hb.Buffer()
     buffer.add_codepoints(list(map(ord, text)))
     buffer.guess_segment_properties()
     hb.shape(shaper, buffer, {"kern": kerning, "liga": ligatures, "calt": ligatures})
@@ -68,6 +71,11 @@ def shape(font: Font, text: str, kerning: bool = True, ligatures: bool = True) -
 @lru_cache(CACHED_GLYPHS)
 def draw_glyph(font: Font, glyph: int, size: float, hinting: Hinting, phase: int) -> Bitmap:
     """`size` is the em in pixels."""
+    with _LOCK:
+        return _drawn(font, glyph, size, hinting, phase)
+
+
+def _drawn(font: Font, glyph: int, size: float, hinting: Hinting, phase: int) -> Bitmap:
     face = _opened(font)
     if face.size != size:  # setting it runs the font's own program again
         face.outlines.set_char_size(round(size * UNITS))
@@ -78,7 +86,7 @@ def draw_glyph(font: Font, glyph: int, size: float, hinting: Hinting, phase: int
     except freetype.FT_Exception:
         if hinting is Hinting.NONE:
             raise
-        return draw_glyph(font, glyph, size, Hinting.NONE, phase)  # its instructions are faulty
+        return _drawn(font, glyph, size, Hinting.NONE, phase)  # its instructions are faulty
     slot = face.outlines.glyph
     # The wrapper's own `buffer` copies byte by byte into a list.
     bitmap = slot.bitmap._FT_Bitmap

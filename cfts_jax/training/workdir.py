@@ -60,7 +60,7 @@ def _from_version_2(config: Config, workdir: Path) -> Config:
     alphabet = load_model(model).description.alphabet if (model / DESCRIPTION_FILE).exists() else ""
     preset = config["preset"] | {"rates": {}, "continues": False, "only": ""}
     if preset["architecture"] == "fast":  # its recipe is gone, so the run goes on under today's
-        del preset["stages"], preset["weight_decay"]
+        del preset["stages"], preset["weight_decay"], preset["decoding"]
     return config | {"preset": preset, "partial_labels": False, "alphabet": alphabet, "batch_seed": config["seed"]}
 
 

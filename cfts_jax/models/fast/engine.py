@@ -12,6 +12,7 @@ from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError
 from cfts_jax.models.architecture import SIDE_MULTIPLE
 from cfts_jax.models.fast import bands, duplicates, layout
+from cfts_jax.models.fast.glance import places_to_look
 from cfts_jax.models.fast.line_reader import LineReader
 from cfts_jax.models.fast.text_lines import TextLines, find_text_lines
 from cfts_jax.resizing import rescaled
@@ -22,6 +23,7 @@ from cfts_jax.strips import rails_of_crop
 from cfts_jax.text.reading import Reading
 
 TILE, OVERLAP = 2048, 64
+TALL_IN_A_GLANCE = 0.35  # of `tallest`: such a line stands even where a closer look is taken, which may miss it
 DISTRUST = 4  # the power by which a line under the trusted score lowers its words' scores
 
 
@@ -37,7 +39,8 @@ class Settings:
     sure_score: float = 0.95  # a word that scores less is read a second time
     least_score: float = 0.35
     enlarge_below: int = 300_000  # pixels; a smaller picture is searched at twice its size
-    halve_above: int = 6_000_000  # pixels; a larger one at half
+    glance_above: int = 6_000_000  # pixels; a larger one at half, and then whole where that shows small text
+    legible_in_a_glance: float = 12.0  # the least height of text, at half the size, that needs no closer look
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
     shortest: float = 8.0  # likewise, if a finer scale came before
 
@@ -46,7 +49,7 @@ class Settings:
         check_range(self, 0.001, 1, "trusted_run_score")
         check_range(self, 0, 1, "least_run_score", "sure_score", "least_score")
         check_range(self, 0, 1, "character_threshold", "space_threshold", "upside_down_threshold")
-        check_range(self, 1, math.inf, "tallest")
+        check_range(self, 1, math.inf, "tallest", "legible_in_a_glance")
 
     def engine(self, backend: Backend, alphabet: str) -> "FastEngine":
         return FastEngine(backend, alphabet, self)
@@ -83,26 +86,38 @@ class FastEngine:
         return maps.transpose(2, 0, 3, 1, 4).reshape(2, 2 * rows, 2 * columns)
 
     def find(self, image: Rgb) -> Iterator[TextLines]:
-        """The lines of each scale, from the finest, in the picture's own pixels. Each is a quarter of the last."""
+        """The lines of each scale, from the finest, in the picture's own pixels."""
         settings = self.settings
         view, shortest = self._first_view(image), 0.0
         while True:
-            lines = find_text_lines(
-                self._maps(view), settings.region_threshold, settings.affinity_threshold, settings.least_run_score
-            )
+            lines = self._lines(maps := self._maps(view))
+            heights, factors = bands.heights(lines.bands), np.divide(image.shape[1::-1], view.shape[1::-1])
             last = min(view.shape[:2]) <= settings.tallest * (1.5 if shortest else 1)
-            heights = bands.heights(lines.bands)
-            lines = lines[(heights >= shortest) & (last | (heights <= settings.tallest))]
-            yield TextLines(
-                lines.bands * np.divide(image.shape[1::-1], view.shape[1::-1], dtype=np.float32), lines.scores
-            )
+            lines = TextLines(lines.bands * factors.astype(np.float32), lines.scores)
+            kept = (heights >= shortest) & (last | (heights <= settings.tallest))
+            if not shortest and view.size < image.size:
+                boxes = places_to_look(maps, settings.legible_in_a_glance) * layout.CELL * np.tile(factors, 2)
+                yield TextLines.joined([self._lines_in(image, *box) for box in boxes.round().astype(int).tolist()])
+                centres = lines.bands.mean((1, 2))[:, None]
+                seen_closer = ((centres >= boxes[:, :2]) & (centres < boxes[:, 2:])).all(2).any(1)
+                kept &= ~seen_closer | (heights > TALL_IN_A_GLANCE * settings.tallest)
+            yield lines[kept]
             if last:
                 return
-            view, shortest = rescaled(rescaled(view, 0.5), 0.5), settings.shortest
+            view, shortest = rescaled(rescaled(view, 0.5), 0.5), max(settings.shortest, 1)
+
+    def _lines_in(self, image: Rgb, left: int, top: int, right: int, bottom: int) -> TextLines:
+        lines = self._lines(self._maps(image[top:bottom, left:right]))
+        lines = lines[bands.heights(lines.bands) <= self.settings.tallest]
+        return TextLines(lines.bands + np.array([left, top], np.float32), lines.scores)
+
+    def _lines(self, maps: np.ndarray) -> TextLines:
+        settings = self.settings
+        return find_text_lines(maps, settings.region_threshold, settings.affinity_threshold, settings.least_run_score)
 
     def _first_view(self, image: Rgb) -> Rgb:
         pixels, settings = image.shape[0] * image.shape[1], self.settings
-        return rescaled(image, 2 if pixels < settings.enlarge_below else 0.5 if pixels > settings.halve_above else 1)
+        return rescaled(image, 2 if pixels < settings.enlarge_below else 0.5 if pixels > settings.glance_above else 1)
 
     def _maps(self, view: Rgb) -> np.ndarray:
         multiple = max(SIDE_MULTIPLE, self._backend.size_step)
