@@ -8,15 +8,18 @@ from cfts_jax import geometry
 from cfts_jax.annotation import HARD_NEGATIVE, Sample
 from cfts_jax.models.fast import layout
 from cfts_jax.models.fast.duplicates import merge
+from cfts_jax.models.fast.engine import FastEngine
 from cfts_jax.models.fast.finder_targets import finder_targets
+from cfts_jax.models.fast.glance import places_to_look
 from cfts_jax.models.fast.hard_negatives import HardNegatives
 from cfts_jax.models.fast.loss import finder_losses, reader_losses
 from cfts_jax.models.fast.reader_targets import Frame
 from cfts_jax.models.loading import open_model
+from cfts_jax.text.alphabet import OTHER_SCRIPT
 from cfts_jax.text.reading import Reading
-from tests.helpers import box, sign, write
+from tests.helpers import box
 
-ALPHABET = " ab."
+ALPHABET = " ab." + OTHER_SCRIPT
 SURE = 20.0
 
 
@@ -57,7 +60,7 @@ def reader_loss(fired, kind=Frame.UPRIGHT, upside_down=-SURE, fit=0.0):
         "fits": np.array([[[0, 0, 0, 1]] * 2 + [[0, 0, 0, 0]] * 2], np.float32),
         "classes": np.array([[[1, 1], [2, 2]]]),
         "windows": np.array([[[0, 3], [0, 3]]]),
-        "lengths": np.array([0 if kind == Frame.UPSIDE_DOWN else 2]),
+        "lengths": np.array([0 if kind in (Frame.UPSIDE_DOWN, Frame.OTHER_SCRIPT) else 2]),
     }
     return jax.jit(reader_losses, static_argnums=2)(outputs, batch, ALPHABET)
 
@@ -69,6 +72,13 @@ def test_the_reader_is_blamed_for_wrong_characters_alone():
 
 def test_unrecorded_punctuation_is_forgiven_at_half_its_probability():
     assert reader_loss("a.b-", Frame.UNPUNCTUATED)["characters"] == pytest.approx(np.log(2) / 3, abs=1e-4)
+
+
+def test_every_frame_of_another_script_must_say_so():
+    whole, part = (
+        reader_loss(fired, Frame.OTHER_SCRIPT)["characters"] for fired in (OTHER_SCRIPT * 4, OTHER_SCRIPT + "---")
+    )
+    assert (whole < 1e-5, part > 6) == (True, True)
 
 
 def test_an_upside_down_strip_teaches_only_that():
@@ -102,11 +112,23 @@ def test_a_coarse_reading_replaces_its_pieces_if_it_is_better_but_never_small_pr
     assert [each.text for each in merge(fine, [coarse])] == expected
 
 
-def test_false_alarms_become_hard_negatives_unless_they_touch_a_label():
-    image = sign("7")
-    write(image, "4", (300, 40), 40)
-    sample = Sample(np.pad(image, ((0, 200), (0, 0), (0, 0)), "edge"), [box("###", 20, 30, 70, 100)])
-    _, hard_negative = HardNegatives(open_model("fast")).relabel(sample)
-    assert hard_negative.text == HARD_NEGATIVE
-    np.testing.assert_allclose(hard_negative.polygon.mean(0), (311, 65), atol=8)
-    assert not finder_targets(Sample(sample.image, [hard_negative]))["maps"].any()
+def test_doubtful_false_alarms_become_hard_negatives_and_sure_ones_are_ignored(monkeypatch):
+    found = [
+        reading("7", 0.3, 20, 30, 70, 100),
+        reading("4", 0.3, 300, 40, 320, 80),
+        reading("4", 0.9, 100, 40, 120, 80),
+    ]
+    monkeypatch.setattr(FastEngine, "read", lambda *_: found)
+    sample = Sample(np.zeros((320, 400, 3), np.uint8), [box("###", 20, 30, 70, 100)])
+    _, hard_negative, sure = HardNegatives(open_model("fast")).relabel(sample)
+    assert (hard_negative.text, sure.text) == (HARD_NEGATIVE, "###")
+    np.testing.assert_allclose(hard_negative.polygon.mean(0), (310, 60))
+    targets = finder_targets(Sample(sample.image, [hard_negative, sure]))
+    assert (targets["maps"].any(), targets["care"][30, 155], targets["care"][30, 55]) == (False, 255, 0)
+
+
+def test_a_closer_look_is_taken_at_small_text_and_all_that_its_box_reaches():
+    outputs = np.full((60, 100, layout.FINDER_CHANNELS), -SURE)
+    for rows, columns, height in ((10, slice(10, 30), 6), (12, slice(32, 50), 30), (40, slice(10, 30), 30)):
+        outputs[rows, columns, 0], outputs[rows, columns, layout.SHAPE.start] = 0, np.log(height / layout.USUAL_HEIGHT)
+    assert places_to_look(outputs, 12).tolist() == [[7, 7, 53, 16]]

@@ -8,7 +8,7 @@ import pytest
 
 from cfts_jax.cli.main import main
 from cfts_jax.data.pack import Pack
-from cfts_jax.models.loading import open_model
+from cfts_jax.models.loading import decoding_of, open_model
 from cfts_jax.training.checkpoints import saved_steps
 from tests.helpers import MICRO_FAST, ROOT, SIGNS
 
@@ -42,3 +42,10 @@ def test_the_full_size_samples(tmp_path, monkeypatch, capsys):
         path.chmod(0o700)
     monkeypatch.chdir(tmp_path)
     assert_goes_on(["--preset=tiny", "--data=small.pack", "--steps=4000"], 129, capsys)
+
+
+def test_a_model_folder_of_version_1_keeps_the_size_above_which_it_halved(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/released/workdir2_pack1.zip", tmp_path)
+    file = tmp_path / "run/model/model.json"
+    file.write_text(file.read_text().replace('"halve_above": 6000000', '"halve_above": 123456'))
+    assert decoding_of(open_model(tmp_path / "run")).glance_above == 123456
