@@ -32,7 +32,7 @@ PHOTOGRAPHS = ("icdar2013", "icdar2015", "totaltext", "mlt")
 PLATES = 300
 
 Read = tuple[list[Label], Result]
-Figure = tuple[str, float, int]  # its name, its count, and the count that it is a share of
+Figure = tuple[str, float, float]  # its name, its count, and the count that it is a share of
 
 
 def _read(spotter: Spotter, entries: Sequence[Entry]) -> list[Read]:
@@ -74,12 +74,12 @@ def _quotes_and_dashes(reads: list[Read]) -> Iterator[Figure]:
 
 def _other_scripts(reads: list[Read]) -> Iterator[Figure]:
     """Of each line, the words that are wholly in such a script."""
-    listed = worded = count = 0
+    listed = worded = count = 0.0
     for truths, result in reads:
         foreign = [each for each in truths if {stand_in(c) for c in each.text if c.isalnum()} == {OTHER_SCRIPT}]
         unread = Overlaps(foreign, [Label("", np.array(polygon, np.float32)) for polygon in result.unread])
-        outlined = unread.touching.any(1)
-        read = Overlaps(foreign, labels_of(result)).coinciding().any(1)
+        outlined = unread.touching.sum(1) > 0
+        read = Overlaps(foreign, labels_of(result)).coinciding().sum(1) > 0
         for line in reading_order([geometry.rails_of(each.polygon) for each in foreign]):
             listed, worded, count = listed + (outlined[line].mean() > 0.5), worded + read[line].any(), count + 1
     yield "Lines in Arabic, Hebrew, Devanagari and Thai: listed as unread", listed, count
@@ -125,7 +125,7 @@ def main() -> None:
     options = parser.parse_args()
     spotter = Spotter(options.model)
     rows = [
-        (name, 100 * part / max(whole, 1), f"{whole:,}")
+        (name, 100 * part / max(whole, 1), f"{whole:,.0f}")
         for name, part, whole in figures(spotter, options.data, options.validation)
     ]
     print(markdown([("", "%", "Of"), *rows]))

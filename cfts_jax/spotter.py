@@ -134,9 +134,8 @@ class Spotter:
         self, readings: list[Reading], image: Rgb, lexicon: "Matcher | None", usual_score: float | None = None
     ) -> Result:
         """The last stage: from all that the engine read in the image to the words that stand, in order."""
-        unread = [
-            reading for reading in readings if not reading.is_spelled and reading.score >= self.settings.least_score
-        ]
+        unspelled = [reading for reading in readings if not reading.is_spelled]
+        unread = [each for each in unspelled if each.surely_text or each.score >= self.settings.least_score]
         readings = [reading for reading in readings if reading.is_spelled]
         if self._allowed is not None:
             readings = list(filter(None, (restricted(each, self._alphabet, self._allowed) for each in readings)))

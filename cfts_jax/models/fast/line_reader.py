@@ -1,7 +1,7 @@
 """Reading bands: once as found, turned over if need be, and doubtful words again as the reader says to cut them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from cfts_jax.models.fast.strip_words import RowWords
 from cfts_jax.runtime.backends import Backend
 from cfts_jax.runtime.tiling import run_tiled
 from cfts_jax.strips import COMFORTABLE_PITCH, FRAME, STRIP_HEIGHT, strip_width
+from cfts_jax.text.alphabet import OTHER_SCRIPT
 from cfts_jax.text.reading import Reading, evidence
 
 TILE, OVERLAP = 4096, 64
@@ -66,9 +67,12 @@ class LineReader:
                 forgiving = each.score ** min(1, USUAL_LENGTH / each.length)
                 score = float((forgiving * trust[each.line]) ** (1 + SHORT_LINE_DOUBT / characters[each.line] ** 2))
                 surely_text = bool(trust[each.line] == 1 and characters[each.line] >= LEAST_SURE_LINE)
-                if score >= HOPELESS or surely_text:
-                    exactness = min(float(each.words.exact_scores[each.word]) / max(forgiving, 1e-30), 1)
-                    yield each.line, each.words.reading(each.word, score, exactness, surely_text)
+                exactness = min(float(each.words.exact_scores[each.word]) / max(forgiving, 1e-30), 1)
+                reading = each.words.reading(each.word, score, exactness, surely_text)
+                if score >= HOPELESS:
+                    yield each.line, reading
+                elif surely_text:
+                    yield each.line, replace(reading, text=OTHER_SCRIPT * each.length)
 
     def _read_upright(self, pyramid: Pyramid, lines: Bands, chosen: np.ndarray) -> list[Found]:
         first = self._words(pyramid, Row(lines[chosen]))

@@ -74,7 +74,7 @@ class RowWords:
         """Bands with rungs at those frames, moved, scaled and slanted to where the reader saw the text."""
         strips = self.strips[:, None]
         top, bottom = bands.rungs_at(row.bands, strips, row.shares(strips, frames))
-        shifts, log_scales, slants = np.split(_fits_near(outputs, frames).clip(-1, 1), 3, -1)
+        shifts, log_scales, slants = np.split(_fits_near(row, outputs, self.strips, frames).clip(-1, 1), 3, -1)
         rungs = bottom - top
         centres = top + rungs * (0.5 + shifts)
         halves = (rungs + slants * row.heights[strips, None] * bands.directions(centres)) * np.exp(log_scales) / 2
@@ -89,10 +89,13 @@ class RowWords:
         return Reading(text, score, self.bands[index], *seen, exactness, surely_text)
 
 
-def _fits_near(outputs: np.ndarray, frames: np.ndarray) -> np.ndarray:
-    """The reader's fit, averaged about each of those frames within its word, and made straight along the word."""
-    lowest = frames[:, :1].astype(int).clip(0, len(outputs) - 1)
-    highest = np.ceil(frames[:, -1:]).astype(int).clip(lowest + 1, len(outputs))
+def _fits_near(row: Row, outputs: np.ndarray, strips: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """The reader's fit, averaged about each of those frames short of the next word, and made straight along each."""
+    lowest, highest = row.first_frames[strips], (row.first_frames + row.frame_counts)[strips]
+    followed = np.flatnonzero(strips[1:] == strips[:-1])
+    lowest[followed + 1] = highest[followed] = (frames[followed, -1] + frames[followed + 1, 0]) / 2
+    lowest = lowest.clip(0, len(outputs) - 1)[:, None]
+    highest = highest[:, None].clip(lowest + 1, len(outputs))
     middle = frames.astype(int).clip(lowest, highest - 1)
     low, high = np.maximum(middle - FIT_REACH, lowest), np.minimum(middle + FIT_REACH + 1, highest)
     totals = np.concatenate([np.zeros((1, 3)), outputs[:, layout.READER_FIT].cumsum(0, float)])
