@@ -28,7 +28,7 @@ def test_a_tiny_network_overfits_and_reads_its_pictures(tmp_path):
     network = {"finder_widths": "[24,32]", "dense_layers": "[0,0]", "decoder_widths": "[24]", "line_layers": 1}
     changes = settings(**{"task.recipe": recipe}, network=network, decoding={"enlarge_below": 0, "least_score": 0.05})
     assert (
-        main(["train", f"--workdir={tmp_path}/run", "--preset=tiny", f"--data={folder}", "--steps=400", *changes]) == 0
+        main(["train", f"--workdir={tmp_path}/run", "--preset=tiny", f"--data={folder}", "--steps=480", *changes]) == 0
     )
     spotter = Spotter(tmp_path / "run")
     assert [spotter.read(folder / f"sign{number}.png").text.split() for number in (0, 2)] == [

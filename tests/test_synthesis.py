@@ -18,7 +18,7 @@ from cfts_jax.synth.glyphs import Hinting
 from cfts_jax.synth.pages import draw_page
 from cfts_jax.synth.texts import load_texts, make_text
 from cfts_jax.synth.typesetting import Run, Setting, set_line
-from cfts_jax.text.alphabet import ASCII, EUROPEAN, UNKNOWN, WESTERN
+from cfts_jax.text.alphabet import ASCII, CASELESS, EUROPEAN, UNKNOWN, WESTERN
 from cfts_jax.text.scripts import script_of, stand_in
 
 TEXTS = {
@@ -96,6 +96,14 @@ def test_a_model_is_shown_only_what_it_has_a_class_for(european):
     assert set("“”—±ł") <= set(text)
     assert any(each not in EUROPEAN + "\n" and not stand_in(each) for each in text)
     assert UNKNOWN not in text
+
+
+@pytest.mark.parametrize("alphabet", [CASELESS, " " + ASCII, WESTERN, EUROPEAN], ids=len)
+def test_there_is_always_something_to_set(european, alphabet):
+    rng, writer = RandomGenerator(1), european.writer(alphabet)
+    for text in (writer.pick_text(rng, printed=True) for _ in range(1500)):
+        for phrase in (writer.print_line(rng, text, rng.randint(1, 9)), writer.sign_phrase(rng, text, 1)):
+            assert "".join(run.text for run in writer.runs(rng, phrase, european.fonts[0])).strip()
 
 
 def test_texts_are_known_by_their_content(european):

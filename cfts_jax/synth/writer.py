@@ -158,7 +158,7 @@ class Writer:
         index = rng.randrange(len(words))
         at = rng.randrange(len(word := words[index]))
         if script_of(word[at]) and rng.happens(RARE_LETTERS * frequency):
-            letters = self._letters.get((script_of(word[at]), word[at].isupper()), word[at])
+            letters = self._letters.get((script_of(word[at]), word[at].isupper())) or word[at]
             words[index] = word[:at] + rng.choice(letters) + word[at + 1 :]
         elif self._signs and rng.happens(RARE_SIGNS * frequency):
             sign = rng.choice(self._signs)
