@@ -1,6 +1,5 @@
 """The one object that reads pictures."""
 
-import math
 import os
 import unicodedata
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from cfts_jax import geometry
 from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError
 from cfts_jax.inputs.images import Picture
@@ -23,9 +21,9 @@ from cfts_jax.models import registry
 from cfts_jax.models.architecture import Engine
 from cfts_jax.models.loading import ModelName, decoding_of, open_backend, open_model
 from cfts_jax.resizing import with_square_pixels
-from cfts_jax.result import Character, Line, Result, Word
+from cfts_jax.result import Result
 from cfts_jax.text.alphabet import UNSPELLED
-from cfts_jax.text.order import reading_order
+from cfts_jax.text.assembly import result_of
 from cfts_jax.text.reading import Reading
 from cfts_jax.text.restriction import restricted
 
@@ -148,11 +146,7 @@ class Spotter:
             readings = [reading for reading in readings if reading.score >= least]
         else:
             readings = [reading for reading in readings if reading.exact_score >= self._least_score]
-        height, width = image.shape[:2]
-        words = [_word(reading, width, height) for reading in readings]
-        order = reading_order([reading.rails for reading in readings])
-        lines = tuple(Line(tuple(words[index] for index in line)) for line in order)
-        return Result(width, height, lines, unread=tuple(_word(each, width, height).polygon for each in unread))
+        return result_of(readings, unread, *image.shape[1::-1])
 
     def words_and_boxes(self, readings: list[Reading], image: Rgb) -> tuple[Result, Result]:
         """The words without a lexicon, and the boxes to score: those, or all that a separate detector found."""
@@ -198,19 +192,3 @@ def _on_square_pixels(read: Callable[[Rgb], list[Reading]], image: Rgb, aspect: 
     view = with_square_pixels(image, aspect)
     factors = np.divide(image.shape[1::-1], view.shape[1::-1], dtype=np.float32)
     return [replace(each, rails=each.rails * factors, points=each.points * factors) for each in read(view)]
-
-
-def _word(reading: Reading, width: int, height: int) -> Word:
-    polygon = geometry.polygon_of(geometry.simplified(reading.rails))
-    places = np.concatenate([polygon, reading.points], dtype=float)
-    points = [(x, y) for x, y in np.minimum(np.maximum(places, 0), (width, height)).round(1).tolist()]
-    scores = reading.probabilities.max(1) if reading.character_scores is None else reading.character_scores
-    characters = zip(reading.text, scores.tolist(), points[len(polygon) :], strict=True)
-    x, y = (reading.rails[:, -1] - reading.rails[:, 0]).sum(0).tolist()
-    return Word(
-        reading.text,
-        round(reading.exact_score, 4),
-        tuple(points[: len(polygon)]),
-        round(math.degrees(math.atan2(y, x)), 1),
-        tuple(Character(text, round(score, 4), point) for text, score, point in characters),
-    )
