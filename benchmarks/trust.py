@@ -24,7 +24,7 @@ from cfts_jax.scoring.word_f1 import word_f1
 from cfts_jax.synth.assets import gather_assets
 from cfts_jax.synth.plates import set_plate
 from cfts_jax.text.alphabet import ASCII, OTHER_SCRIPT, QUOTES_AND_DASHES
-from cfts_jax.text.order import reading_order
+from cfts_jax.text.linking import chains_of
 from cfts_jax.text.scripts import stand_in
 
 SURE = 0.9
@@ -80,7 +80,7 @@ def _other_scripts(reads: list[Read]) -> Iterator[Figure]:
         unread = Overlaps(foreign, [Label("", np.array(polygon, np.float32)) for polygon in result.unread])
         outlined = unread.touching.sum(1) > 0
         read = Overlaps(foreign, labels_of(result)).coinciding().sum(1) > 0
-        for line in reading_order([geometry.rails_of(each.polygon) for each in foreign]):
+        for line in chains_of([geometry.rails_of(each.polygon) for each in foreign]):
             listed, worded, count = listed + (outlined[line].mean() > 0.5), worded + read[line].any(), count + 1
     yield "Lines in Arabic, Hebrew, Devanagari and Thai: listed as unread", listed, count
     yield "Those lines: giving a word", worded, count

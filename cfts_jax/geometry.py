@@ -6,7 +6,7 @@ Coordinates are continuous: pixel (0, 0) covers the square from (0, 0) to (1, 1)
 import cv2
 import numpy as np
 
-from cfts_jax.arrays import Points, Quads, Rails, Vector
+from cfts_jax.arrays import Bands, Points, Quads, Rails, Vector
 
 SUBPIXEL_BITS = 4
 
@@ -106,13 +106,20 @@ def on_pixel_centres(matrix: np.ndarray) -> np.ndarray:
     return shifted
 
 
-def simplified(rails: Rails, tolerance: float = 0.12) -> Rails:
-    """Only the end rungs, if no corner between strays from them by `tolerance` text heights."""
-    if rails.shape[1] == 2:
-        return rails
-    distances, ends = distances_along(rails), rails[:, [0, -1]]
-    straight = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * (distances / distances[-1])[:, None]
-    return ends if norm(rails - straight).max() < tolerance * height_of(rails) else rails
+def are_straight(words: Bands, tolerance: float = 0.12) -> np.ndarray:
+    """Whether no corner strays from between its word's end rungs by `tolerance` text heights."""
+    distances = norm(np.diff(words.mean(1), axis=1, prepend=words[:, :, :1].mean(1))).cumsum(1)
+    shares = (distances / distances[:, -1:].clip(1e-3))[:, None, :, None]
+    straight = words[:, :, :1] + (words[:, :, -1:] - words[:, :, :1]) * shares
+    return norm(words - straight).max((1, 2)) <= tolerance * norm(words[:, 1] - words[:, 0]).mean(1)
+
+
+def simplified(rails: Rails) -> Rails:
+    return rails[:, [0, -1]] if rails.shape[1] > 2 and are_straight(rails[None])[0] else rails
+
+
+def with_rungs(rails: Rails, count: int) -> Rails:
+    return rails if rails.shape[1] == count else rungs_at(rails, np.linspace(0, distances_along(rails)[-1], count))
 
 
 def fill(canvas: np.ndarray, polygon: Points, value: int) -> None:

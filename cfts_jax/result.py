@@ -1,11 +1,20 @@
 """What reading returns. Everything in it is a plain Python value."""
 
+import cmath
 import html
 import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, pairwise, zip_longest
 from typing import Any
 
+from cfts_jax.errors import JSON_ERRORS, InputError, blame
+from cfts_jax.prose.hyphens import Hyphens
+from cfts_jax.prose.search import matching_spans
+
 Point = tuple[float, float]
+Polygon = tuple[Point, ...]
 
 
 @dataclass(frozen=True)
@@ -21,7 +30,7 @@ class Word:
 
     text: str
     score: float
-    polygon: tuple[Point, ...]
+    polygon: Polygon
     angle: float  # of the reading direction, in degrees clockwise from rightward
     characters: tuple[Character, ...]
 
@@ -29,10 +38,53 @@ class Word:
 @dataclass(frozen=True)
 class Line:
     words: tuple[Word, ...]
+    gaps: tuple[str, ...] = ()  # the white space before each word, if it is not one space between them
+    paragraph: int = 0
+    verbatim: bool = False  # in a table or in code, where the line breaks mean something
+
+    @property
+    def text(self) -> str:
+        return "".join(gap + word.text for gap, word in self.spaced_words())
+
+    @property
+    def polygon(self) -> Polygon:
+        return _around(self.words)
+
+    def spaced_words(self) -> Iterator[tuple[str, Word]]:
+        return zip(self.gaps or ("", *" " * (len(self.words) - 1)), self.words, strict=True)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    lines: tuple[Line, ...]
+    spellings: tuple[str, ...]  # each word as it stands in `text`, with the white space before it
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for line in self.lines for word in line.words]
+
+    @property
+    def text(self) -> str:
+        """With its lines joined and its broken words mended. Tables and code keep their lines."""
+        return "".join(self.spellings)
+
+    @property
+    def polygon(self) -> Polygon:
+        return _around(self.words)
+
+
+@dataclass(frozen=True)
+class Match:
+    words: tuple[Word, ...]
+    errors: int  # characters that differ from what was sought
 
     @property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
+
+    @property
+    def polygon(self) -> Polygon:
+        return _around(self.words)
 
 
 @dataclass(frozen=True)
@@ -43,7 +95,7 @@ class Result:
     source: str | None = None  # from `read_many`: the file's path as given,
     page: int | None = None  # the page or frame, from 1,
     time: float | None = None  # and the seconds into a video
-    unread: tuple[tuple[Point, ...], ...] = ()  # the outlines of text that was found but could not be read
+    unread: tuple[Polygon, ...] = ()  # the outlines of text that was found but could not be read
 
     @property
     def words(self) -> list[Word]:
@@ -51,18 +103,57 @@ class Result:
 
     @property
     def text(self) -> str:
-        return "\n".join(line.text for line in self.lines)
+        """The lines as printed, with a blank one between paragraphs."""
+        return "\n\n".join("\n".join(line.text for line in lines) for lines in self._grouped())
+
+    @cached_property
+    def paragraphs(self) -> tuple[Paragraph, ...]:
+        hyphens = Hyphens([word.text for word in self.words])
+        return tuple(Paragraph(lines, _spellings(lines, hyphens)) for lines in self._grouped())
+
+    def find(self, text: str, errors: int = 0) -> list[Match]:
+        """Where the text stands, case aside, in reading order. So many characters may be wrong, missing or extra."""
+        if not 0 <= errors < len(text.strip()):
+            raise InputError(f"cannot find {text!r} with {errors} errors: it needs more characters than errors")
+        matches = []
+        for paragraph in self.paragraphs:
+            words, spans = paragraph.words, matching_spans(paragraph.spellings, text, errors)
+            matches += [Match(tuple(words[first:end]), distance) for first, end, distance in spans]
+        return matches
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format jsonl` prints."""
         origin = {"image": self.source, "page": self.page, "time": self.time}
-        words = [
-            vars(word) | {"line": index, "characters": [dict(vars(character)) for character in word.characters]}
-            for index, line in enumerate(self.lines)
-            for word in line.words
-        ]
-        known = {name: value for name, value in origin.items() if value is not None}
-        return known | {"width": self.width, "height": self.height, "words": words, "unread": list(self.unread)}
+        return {name: value for name, value in origin.items() if value is not None} | {
+            "width": self.width,
+            "height": self.height,
+            "words": [
+                vars(word) | {"line": index, "characters": [dict(vars(character)) for character in word.characters]}
+                for index, line in enumerate(self.lines)
+                for word in line.words
+            ],
+            "lines": [
+                {"text": line.text, "polygon": line.polygon, "paragraph": line.paragraph, "verbatim": line.verbatim}
+                for line in self.lines
+            ],
+            "paragraphs": [{"text": each.text, "polygon": each.polygon} for each in self.paragraphs],
+            "unread": list(self.unread),
+        }
+
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any]) -> "Result":
+        """Undoes `to_dict`, also after a trip through JSON."""
+        with blame("not the record of a result", *JSON_ERRORS):
+            by_line = (
+                tuple(map(_word_from, words)) for _, words in groupby(record["words"], lambda each: each["line"])
+            )
+            lines = tuple(_line_from(*each) for each in zip_longest(by_line, record.get("lines", ())))
+            origin = (record.get(name) for name in ("image", "page", "time"))
+            unread = tuple(map(_polygon_from, record.get("unread", ())))
+            return cls(record["width"], record["height"], lines, *origin, unread=unread)  # type: ignore[misc]
+
+    def _grouped(self) -> Iterator[tuple[Line, ...]]:
+        return (tuple(lines) for _, lines in groupby(self.lines, lambda line: line.paragraph))
 
     def _repr_html_(self) -> str:
         """In a notebook: the words in their places, and the text."""
@@ -71,6 +162,55 @@ class Result:
             f'<svg viewBox="0 0 {self.width} {self.height}" style="max-width:720px;max-height:540px;background:#eee">'
             f"{shapes}</svg><pre>{html.escape(self.text)}</pre>"
         )
+
+
+def _around(words: Sequence[Word]) -> Polygon:
+    """One word's own outline, or the rectangle that holds several and runs as they do."""
+    if len(words) == 1:
+        return words[0].polygon
+    outlines = [[complex(*point) for point in word.polygon] for word in words]
+    ahead = sum(outline[len(outline) // 2 - 1] - outline[0] for outline in outlines) or 1
+    # From word to word, the direction of a long line is surer than from their edges.
+    starts = [(outline[0] + outline[-1]) / 2 for outline in outlines]
+    ahead += 10 * sum(
+        after - start for start, after in pairwise(starts) if abs(cmath.phase((after - start) / ahead)) < 0.2
+    )
+    level = [point / ahead for outline in outlines for point in outline]
+    xs, ys = [point.real for point in level], [point.imag for point in level]
+    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+    corners = (ahead * complex(*each) for each in ((left, top), (right, top), (right, bottom), (left, bottom)))
+    return tuple((round(corner.real, 1), round(corner.imag, 1)) for corner in corners)
+
+
+def _spellings(lines: Sequence[Line], hyphens: Hyphens) -> tuple[str, ...]:
+    spellings: list[str] = []
+    for line in lines:
+        first, *rest = (gap + word.text for gap, word in line.spaced_words())
+        if spellings and line.verbatim:
+            first = "\n" + first
+        elif spellings:
+            spellings[-1], first = hyphens.joined(spellings[-1], first.lstrip())
+        spellings += [first, *rest]
+    return tuple(spellings)
+
+
+def _polygon_from(points: Sequence[Sequence[float]]) -> Polygon:
+    return tuple((x, y) for x, y in points)
+
+
+def _word_from(record: Mapping[str, Any]) -> Word:
+    characters = tuple(Character(each["text"], each["score"], tuple(each["point"])) for each in record["characters"])
+    return Word(record["text"], record["score"], _polygon_from(record["polygon"]), record["angle"], characters)
+
+
+def _line_from(words: tuple[Word, ...], record: Mapping[str, Any] | None) -> Line:
+    if record is None:
+        return Line(words)
+    gaps, rest = [], record["text"]
+    for word in words:
+        gaps.append(rest[: len(rest) - len(rest.lstrip())])
+        rest = rest.lstrip()[len(word.text) :]
+    return Line(words, tuple(gaps), record["paragraph"], record["verbatim"])
 
 
 def _svg_word(word: Word) -> str:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from preparation import applications, docbank, fonts, pdfs, screens, text, typescripts
+from preparation import applications, docbank, fonts, pdfs, screens, text, typescripts, vocabulary
 
 WITH_PACKAGES = {
     "fonts": fonts.prepare,
@@ -16,6 +16,7 @@ FROM_DATA = {
     "docbank": docbank.prepare,
     "typescripts": typescripts.prepare,
     "applications": applications.prepare,
+    "vocabulary": vocabulary.prepare,
 }
 
 

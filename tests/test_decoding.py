@@ -24,7 +24,6 @@ from cfts_jax.synth.blocks import bend, set_paragraph
 from cfts_jax.synth.scenes import draw_scored_scene
 from cfts_jax.synth.typesetting import Run
 from cfts_jax.text.alphabet import ASCII
-from cfts_jax.text.order import reading_order
 from tests.helpers import box, sign
 
 ALPHABET = " " + ASCII
@@ -145,36 +144,6 @@ def test_hybrid_spotting_parts_small_characters_and_keeps_a_large_one_whole(mode
         region[rows, columns] = 0.99 - 0.01 * (np.minimum(abs(x - tops[0]), abs(x - tops[1])) + abs(y - int(y.mean())))
     boxes = assemble_boxes(region, 0 * region, 0.4, 0.4, 0.6)
     assert [len(spot_characters(region, each, mode, 20, 0.4, 0.6)) for each in boxes] == counts
-
-
-def in_order(labels, degrees=0):
-    matrix = cv2.getRotationMatrix2D((0, 0), degrees, 1)
-    labels = [labels[index] for index in np.random.default_rng(0).permutation(len(labels))]
-    lines = reading_order([geometry.rails_of(geometry.transform(matrix, label.polygon)) for label in labels])
-    return [" ".join(labels[index].text for index in line) for line in lines]
-
-
-@pytest.mark.parametrize("degrees", [0, 4, -9, 90, 180])
-def test_columns_stay_apart_under_their_heading(degrees):
-    labels = [box("Title", 100, 0, 420, 30)]
-    for name, left in (("a", 0), ("b", 280)):
-        for row in range(3):
-            labels += [
-                box(f"{name}{row}{k}", left + 80 * k, 60 + 26 * row, left + 80 * k + 72, 80 + 26 * row)
-                for k in range(3)
-            ]
-    expected = ["Title"] + [f"{name}{row}0 {name}{row}1 {name}{row}2" for name in "ab" for row in range(3)]
-    assert in_order(labels, degrees) == expected
-
-
-def test_a_table_reads_row_by_row():
-    labels = [
-        box("Tea", 0, 0, 50, 20),
-        box("2.50", 300, 1, 350, 21),
-        box("Cake", 0, 26, 60, 46),
-        box("4.00", 300, 25, 350, 45),
-    ]
-    assert in_order(labels) == ["Tea", "2.50", "Cake", "4.00"]
 
 
 @pytest.mark.parametrize("size", [(50, 70), (128, 128), (129, 40), (333, 517)])

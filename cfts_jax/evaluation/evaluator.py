@@ -105,7 +105,7 @@ class Evaluator:
         texts = {}
         for key, image in self.pictures():
             result = spotter.read_crops([image])[0] if crops else spotter.read(image)
-            texts[key] = "\n".join(" ".join(word.text for word in line.words) for line in result.lines)
+            texts[key] = result.text
         return texts
 
     def assemble(self, spotter: Spotter, read: Iterable[Read], lexicons: Sequence[str], weighted: bool) -> Results:

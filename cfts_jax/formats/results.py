@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import json
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +24,7 @@ HOCR_HEADER = """<!DOCTYPE html>
 <meta charset="utf-8"/>
 <title>cfts-jax</title>
 <meta name="ocr-system" content="cfts-jax"/>
-<meta name="ocr-capabilities" content="ocr_page ocr_line ocrx_word ocrp_wconf"/>
+<meta name="ocr-capabilities" content="ocr_page ocr_par ocr_line ocrx_word ocrp_wconf"/>
 </head>
 <body>
 """
@@ -46,7 +47,7 @@ def title_of(result: Result) -> str:
 
 
 def _text(result: Result, _index: int) -> str:
-    return "".join(line.text + "\n" for line in result.lines)
+    return result.text + "\n" if result.lines else ""
 
 
 def _titled_text(result: Result, index: int) -> str:
@@ -62,8 +63,8 @@ def _json_item(result: Result, index: int) -> str:
 
 
 def _bounds(words: Sequence[Word]) -> list[int]:
-    corners = np.concatenate([word.polygon for word in words])
-    return np.concatenate([np.floor(corners.min(0)), np.ceil(corners.max(0))]).astype(int).tolist()
+    xs, ys = zip(*(point for word in words for point in word.polygon), strict=True)
+    return [math.floor(min(xs)), math.floor(min(ys)), math.ceil(max(xs)), math.ceil(max(ys))]
 
 
 def _as_cell(text: str) -> str:
@@ -89,13 +90,16 @@ def _hocr(result: Result, index: int) -> str:
     source = json.dumps(result.source or "", ensure_ascii=False)
     title = html.escape(f"image {source}; bbox 0 0 {result.width} {result.height}; ppageno {index}")
     pieces = [f'<div class="ocr_page" id="page_{index + 1}" title="{title}">\n']
-    for line in result.lines:
-        words = " ".join(
-            f'<span class="ocrx_word" title="{box([word])}; x_wconf {100 * word.score:.0f}">'
-            f"{html.escape(word.text)}</span>"
-            for word in line.words
-        )
-        pieces.append(f'<span class="ocr_line" title="{box(line.words)}">{words}</span><br/>\n')
+    for paragraph in result.paragraphs:
+        pieces.append(f'<p class="ocr_par" title="{box(paragraph.words)}">\n')
+        for line in paragraph.lines:
+            words = "".join(
+                f'{gap}<span class="ocrx_word" title="{box([word])}; x_wconf {100 * word.score:.0f}">'
+                f"{html.escape(word.text)}</span>"
+                for gap, word in line.spaced_words()
+            )
+            pieces.append(f'<span class="ocr_line" title="{box(line.words)}">{words}</span><br/>\n')
+        pieces.append("</p>\n")
     return "".join([*pieces, "</div>\n"])
 
 

@@ -5,16 +5,35 @@ from collections.abc import Sequence
 import numpy as np
 
 from cfts_jax import geometry
-from cfts_jax.arrays import Points, Rails
+from cfts_jax.arrays import Bands, Points, Rails
+
+
+def chains_of(words: Sequence[Rails] | Bands) -> list[list[int]]:
+    """The indices of words that follow one another, however their line runs."""
+    followers = link_words(words, widest_gap=1.3, most_offset=0.45, least_height_ratio=0.4)
+    following = set(followers.values())
+    seen: set[int] = set()
+    chains = []
+    # Words that follow none come first; any left after those stand in a ring.
+    for word in sorted(range(len(words)), key=following.__contains__):
+        chain = []
+        while word not in seen:
+            seen.add(word)
+            chain.append(word)
+            word = followers.get(word, word)
+        if chain:
+            chains.append(chain)
+    return chains
 
 
 def link_words(
-    words: Sequence[Rails], widest_gap: float, most_offset: float, least_height_ratio: float
+    words: Sequence[Rails] | Bands, widest_gap: float, most_offset: float, least_height_ratio: float
 ) -> dict[int, int]:
     """Maps a word to the next on its line. The gap and the sideways offset are in text heights."""
     if len(words) < 2:
         return {}
-    rungs = np.array([rails[:, [0, 1, -2, -1]] for rails in words])
+    outer = [0, 1, -2, -1]
+    rungs = words[:, :, outer] if isinstance(words, np.ndarray) else np.array([rails[:, outer] for rails in words])
     centres, heights = rungs.mean(1), geometry.norm(rungs[:, 1] - rungs[:, 0]).clip(1)
     heading, arrival = _unit(centres[:, 1] - centres[:, 0]), _unit(centres[:, 3] - centres[:, 2])
     word, other = _pairs_near(

@@ -25,6 +25,7 @@ class Reading:
     # The score forgives a doubt of case, and a long word its length. Times this, it is the chance of the exact text.
     exactness: float = 1.0
     surely_text: bool = False  # even if it cannot be read
+    line_height: float = 0.0  # where the decoder knows it: the rails follow the word's own ink
 
     @property
     def exact_score(self) -> float:

@@ -57,7 +57,8 @@ class LineReader:
     def read(self, image: Rgb, lines: Bands, trust: Vector) -> Iterator[tuple[int, Reading]]:
         """Each word, after the index of its line. Its score takes in the finder's `trust` in that line."""
         pyramid = Pyramid(image)
-        rows = strip_width(bands.lengths(lines), bands.heights(lines)).cumsum() // ROW_WIDTH
+        heights = bands.heights(lines)
+        rows = strip_width(bands.lengths(lines), heights).cumsum() // ROW_WIDTH
         for chosen in np.split(np.arange(len(lines)), np.flatnonzero(np.diff(rows)) + 1):
             found = self._read_again(pyramid, self._read_upright(pyramid, lines, chosen), trust)
             characters = np.bincount([each.line for each in found], [each.length for each in found])
@@ -68,7 +69,7 @@ class LineReader:
                 score = float((forgiving * trust[each.line]) ** (1 + SHORT_LINE_DOUBT / characters[each.line] ** 2))
                 surely_text = bool(trust[each.line] == 1 and characters[each.line] >= LEAST_SURE_LINE)
                 exactness = min(float(each.words.exact_scores[each.word]) / max(forgiving, 1e-30), 1)
-                reading = each.words.reading(each.word, score, exactness, surely_text)
+                reading = each.words.reading(each.word, score, exactness, surely_text, float(heights[each.line]))
                 if score >= HOPELESS:
                     yield each.line, reading
                 elif surely_text:

@@ -80,13 +80,13 @@ class RowWords:
         halves = (rungs + slants * row.heights[strips, None] * bands.directions(centres)) * np.exp(log_scales) / 2
         return np.stack([centres - halves, centres + halves], 1).astype(np.float32)
 
-    def reading(self, index: int, score: float, exactness: float, surely_text: bool) -> Reading:
+    def reading(self, index: int, score: float, exactness: float, surely_text: bool, line_height: float) -> Reading:
         characters = slice(self._starts[index], self._ends[index])
         text, probabilities = self._text[characters], self._characters.probabilities[characters]
         if UNKNOWN not in self._alphabet:  # such a reader has seen too little print to tell the cases by itself
             text, probabilities = settled(probabilities, self._alphabet)
         seen = (self._points[characters], probabilities, self._sureness[characters])
-        return Reading(text, score, self.bands[index], *seen, exactness, surely_text)
+        return Reading(text, score, self.bands[index], *seen, exactness, surely_text, line_height)
 
 
 def _fits_near(row: Row, outputs: np.ndarray, strips: np.ndarray, frames: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Text that has been read, as language: broken words, and searching."""
