@@ -6,8 +6,10 @@ from cfts_jax.arrays import Probabilities
 
 
 def softmax(logits: Probabilities) -> Probabilities:
-    exponentials = np.exp(logits - logits.max(-1, keepdims=True))
-    return exponentials / exponentials.sum(-1, keepdims=True)
+    values = logits - logits.max(-1, keepdims=True)
+    np.exp(values, out=values)  # in place, since fresh memory costs more than the arithmetic
+    values *= 1 / values.sum(-1, keepdims=True)
+    return values
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:

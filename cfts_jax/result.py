@@ -148,9 +148,9 @@ class Result:
                 tuple(map(_word_from, words)) for _, words in groupby(record["words"], lambda each: each["line"])
             )
             lines = tuple(_line_from(*each) for each in zip_longest(by_line, record.get("lines", ())))
-            origin = (record.get(name) for name in ("image", "page", "time"))
+            origin = record.get("image"), record.get("page"), record.get("time")
             unread = tuple(map(_polygon_from, record.get("unread", ())))
-            return cls(record["width"], record["height"], lines, *origin, unread=unread)  # type: ignore[misc]
+            return cls(record["width"], record["height"], lines, *origin, unread)
 
     def _grouped(self) -> Iterator[tuple[Line, ...]]:
         return (tuple(lines) for _, lines in groupby(self.lines, lambda line: line.paragraph))

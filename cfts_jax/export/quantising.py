@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+from onnx import helper, numpy_helper
 
 from cfts_jax.arrays import PIXEL_SCALE, PIXEL_ZERO
+from cfts_jax.export.onnx_graphs import drop_unused
 from cfts_jax.runtime.backends import import_onnx_runtime
 
 import_onnx_runtime()
@@ -16,6 +18,7 @@ import_onnx_runtime()
 from onnxruntime import quantization  # noqa: E402
 
 OUTPUT_STEPS = 128  # on each side of zero
+LARGEST_WEIGHT = 63
 
 
 class _Calibration(quantization.CalibrationDataReader):
@@ -27,7 +30,7 @@ class _Calibration(quantization.CalibrationDataReader):
 
 
 def quantised(model: onnx.ModelProto, inputs: Sequence[np.ndarray], output_range: float | None) -> onnx.ModelProto:
-    """Outputs are clipped to plus or minus `output_range`. Without one, the last layer stays in float."""
+    """Outputs are clipped to plus or minus `output_range`. Without one, the last layer gives floats."""
     nodes = model.graph.node
     last_convolution = max(index for index, node in enumerate(nodes) if node.op_type == "Conv")
     pixel_grid = [{"scale": np.array(PIXEL_SCALE, np.float32), "zero_point": np.array(PIXEL_ZERO, np.uint8)}]
@@ -56,4 +59,34 @@ def quantised(model: onnx.ModelProto, inputs: Sequence[np.ndarray], output_range
             )
         finally:
             logging.disable(logging.NOTSET)
-        return onnx.load(target)
+        model = onnx.load(target)
+    if not output_range:
+        _multiply_head_in_integers(model.graph)
+    return model
+
+
+def _multiply_head_in_integers(graph: onnx.GraphProto) -> None:
+    """As a matrix product, a point-wise head can take bytes and give floats, which a convolution cannot."""
+    producers = {node.output[0]: node for node in graph.node}
+    last = producers[graph.output[0].name]
+    if last.op_type != "Transpose" or (head := producers[last.input[0]]).op_type != "Conv":
+        return
+    kernel = numpy_helper.to_array(next(each for each in graph.initializer if each.name == head.input[1]))
+    if kernel.shape[2:] != (1, 1) or (features := producers[head.input[0]]).op_type != "DequantizeLinear":
+        return
+    matrix = kernel[..., 0, 0].T
+    scales = abs(matrix).max(0).clip(1e-9) / LARGEST_WEIGHT
+    constants = {"head_bytes": np.rint(matrix / scales).astype(np.int8), "head_scales": scales}
+    constants["head_zeros"] = np.zeros(len(scales), np.int8)
+    graph.initializer.extend(numpy_helper.from_array(value, name) for name, value in constants.items())
+    graph.node.remove(last)
+    graph.node.extend(
+        [
+            helper.make_node("Transpose", features.input[:1], ["cell_bytes"], perm=(0, 2, 3, 1)),
+            helper.make_node("DequantizeLinear", ["cell_bytes", *features.input[1:]], ["cells"]),
+            helper.make_node("DequantizeLinear", list(constants), ["head"], axis=1),
+            helper.make_node("MatMul", ["cells", "head"], ["products"]),
+            helper.make_node("Add", ["products", head.input[2]], last.output),
+        ]
+    )
+    drop_unused(graph)

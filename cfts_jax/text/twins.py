@@ -52,19 +52,28 @@ class Twins:
         starts = np.flatnonzero(starts_word | (is_letter != np.roll(is_letter, 1)))
         plain = np.add.reduceat(telling.any(1), starts) > 0
         plain &= np.minimum.reduceat(scripts, starts) == np.maximum.reduceat(scripts, starts)
-        doubtful = is_letter[starts] & ~plain
-        for start, end in zip(starts[doubtful], np.append(starts[1:], len(classes))[doubtful], strict=True):
-            classes[start:end] = self._in_one_script(probabilities[start:end], shares[lines[start]])
+        doubtful, lengths = is_letter[starts] & ~plain, np.diff(starts, append=len(classes))
+        if len(chosen := np.flatnonzero(doubtful.repeat(lengths))):
+            line_shares = shares[lines[starts[doubtful]]]
+            classes[chosen] = self._in_one_script(probabilities[chosen], lengths[doubtful], line_shares)
         return classes
 
-    def _in_one_script(self, probabilities: Probabilities, line_shares: Vector) -> np.ndarray:
-        shapes = probabilities + (probabilities[:, self.twins] * self._others).sum(2)
-        by_script = shapes[:, None] * self._members.T
-        chances = by_script.max(2)
-        said = (probabilities[:, :, None] * self._members).sum(1).mean(0)
-        prior = np.log(said + LEAST_SHARE) + LINE_WEIGHT * np.log(line_shares + LEAST_SHARE)
-        script = (np.log(chances + STRAY).sum(0) + prior).argmax()
-        return np.where(chances[:, script] > STRAY, by_script[:, script].argmax(1), probabilities.argmax(1))
+    def _in_one_script(self, probabilities: Probabilities, lengths: np.ndarray, line_shares: np.ndarray) -> np.ndarray:
+        """The classes of runs of letters that lie end to end."""
+        rows, starts = np.arange(len(probabilities)), lengths.cumsum() - lengths
+        by_class = np.ascontiguousarray(probabilities.T)
+        best, chances, said = (np.zeros((len(rows), len(EUROPEAN_SCRIPTS)), kind) for kind in (int, float, float))
+        for script, members in enumerate(map(np.flatnonzero, self._members.T)):
+            if len(members):
+                shapes = by_class[members]
+                said[:, script] = shapes.sum(0)
+                for twins, are_others in zip(self.twins[members].T, self._others[members].T, strict=True):
+                    shapes[are_others] += by_class[twins[are_others]]
+                best[:, script], chances[:, script] = members[shapes.argmax(0)], shapes.max(0)
+        prior = np.log(np.add.reduceat(said, starts) / lengths[:, None] + LEAST_SHARE)
+        prior += LINE_WEIGHT * np.log(line_shares + LEAST_SHARE)
+        scripts = (np.add.reduceat(np.log(chances + STRAY), starts) + prior).argmax(1).repeat(lengths)
+        return np.where(chances[rows, scripts] > STRAY, best[rows, scripts], probabilities.argmax(1))
 
 
 twins_of = cache(Twins)

@@ -15,10 +15,11 @@ def merge(fine: list[Reading], coarse: list[Reading]) -> list[Reading]:
     """A coarse reading replaces the fine ones that it covers, if it has more evidence than they have together."""
     if not fine or not coarse:
         return fine + coarse
-    bounds = np.array([(*each.rails.min((0, 1)), *each.rails.max((0, 1))) for each in fine])
+    corners = np.array([each.rails for each in fine]).reshape(len(fine), -1, 2).transpose(2, 0, 1).copy()
+    low, high = corners.min(2).T, corners.max(2).T
     kept, added = np.ones(len(fine), bool), []
     for reading in sorted(coarse, key=_evidence, reverse=True):
-        near = (bounds[:, :2] < reading.rails.max((0, 1))) & (bounds[:, 2:] > reading.rails.min((0, 1)))
+        near = (low < reading.rails.max((0, 1))) & (high > reading.rails.min((0, 1)))
         rivals = [index for index in np.flatnonzero(near.all(1) & kept) if _same_place(reading, fine[index])]
         if _evidence(reading) > sum(_evidence(fine[index]) for index in rivals):
             kept[rivals] = False

@@ -12,7 +12,7 @@ from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError
 from cfts_jax.models.architecture import SIDE_MULTIPLE
 from cfts_jax.models.fast import bands, duplicates, layout
-from cfts_jax.models.fast.glance import places_to_look
+from cfts_jax.models.fast.glance import Collage, are_inside, places_to_look
 from cfts_jax.models.fast.line_reader import LineReader
 from cfts_jax.models.fast.text_lines import TextLines, find_text_lines
 from cfts_jax.resizing import rescaled
@@ -97,19 +97,19 @@ class FastEngine:
             kept = (heights >= shortest) & (last | (heights <= settings.tallest))
             if not shortest and view.size < image.size:
                 boxes = places_to_look(maps, settings.legible_in_a_glance) * layout.CELL * np.tile(factors, 2)
-                yield TextLines.joined([self._lines_in(image, *box) for box in boxes.round().astype(int).tolist()])
-                centres = lines.bands.mean((1, 2))[:, None]
-                seen_closer = ((centres >= boxes[:, :2]) & (centres < boxes[:, 2:])).all(2).any(1)
-                kept &= ~seen_closer | (heights > TALL_IN_A_GLANCE * settings.tallest)
+                yield self._closer_look(image, boxes.round().astype(int))
+                kept &= ~are_inside(lines, boxes).any(1) | (heights > TALL_IN_A_GLANCE * settings.tallest)
             yield lines[kept]
             if last:
                 return
             view, shortest = rescaled(rescaled(view, 0.5), 0.5), max(settings.shortest, 1)
 
-    def _lines_in(self, image: Rgb, left: int, top: int, right: int, bottom: int) -> TextLines:
-        lines = self._lines(self._maps(image[top:bottom, left:right]))
-        lines = lines[bands.heights(lines.bands) <= self.settings.tallest]
-        return TextLines(lines.bands + np.array([left, top], np.float32), lines.scores)
+    def _closer_look(self, image: Rgb, boxes: np.ndarray) -> TextLines:
+        if not len(boxes):
+            return TextLines.joined([])
+        collage = Collage(image, np.minimum(boxes, np.tile(image.shape[1::-1], 2)))
+        lines = collage.in_the_picture(self._lines(self._maps(collage.pixels)))
+        return lines[bands.heights(lines.bands) <= self.settings.tallest]
 
     def _lines(self, maps: np.ndarray) -> TextLines:
         settings = self.settings

@@ -17,8 +17,8 @@ from cfts_jax.strips import COMFORTABLE_PITCH, FRAME, STRIP_HEIGHT, strip_width
 from cfts_jax.text.alphabet import OTHER_SCRIPT
 from cfts_jax.text.reading import Reading, evidence
 
-TILE, OVERLAP = 4096, 64
-ROW_WIDTH = 24_000  # about the most pixels of strips that are held at once
+TILE, OVERLAP = 16_384, 128
+ROW_WIDTH = 12_000  # about the most pixels of strips that are held at once; mostly one tile
 HOPELESS = 0.01  # a score under which not even a lexicon saves a word
 WORTH_A_SECOND_READING = 0.3  # the least score for each character
 STRETCHES = (0.55, 1.5)  # the bounds on a second reading's change of width
@@ -103,8 +103,9 @@ class LineReader:
         return settled + kept + _found_in(second, better, np.array([each.line for each in doubtful]))
 
     def _words(self, pyramid: Pyramid, row: Row) -> RowWords:
-        cell, multiple = (STRIP_HEIGHT, FRAME), (1, FRAME * self.backend.size_step)
+        pixels = row.pixels(pyramid)[..., None]
+        step = FRAME * self.backend.size_step * (4 if pixels.shape[1] > TILE // 4 else 1)  # fewer shapes to compile
         (outputs,) = run_tiled(
-            partial(self.backend.run, "read"), row.pixels(pyramid)[..., None], cell, multiple, TILE, OVERLAP
+            partial(self.backend.run, "read"), pixels, (STRIP_HEIGHT, FRAME), (1, step), TILE, OVERLAP
         )
         return RowWords(row, outputs, self.alphabet, self.thresholds)

@@ -5,15 +5,16 @@ All components are fitted at once, as arrays over their cells. Points are comple
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from cfts_jax.activations import logit, sigmoid
 from cfts_jax.arrays import Bands, Vector
-from cfts_jax.models.components import Cells, components
 from cfts_jax.models.fast import bands, layout
 from cfts_jax.models.fast.arcs import Arc
 
 LEAST_AREA = 4  # in map cells
+ENOUGH_CELLS, WIDEST_STRIDE = 150, 7  # a large component is fitted to a sample of its cells
 LEAST_WEIGHT = 0.01  # of a cell that only the affinity map marks
 LOG_HEIGHTS = (-2, 3)  # the bounds on a line's height, about the usual one
 MOST_TAPER = 0.5  # of the log height, along a line
@@ -43,40 +44,62 @@ def find_text_lines(
     outputs: np.ndarray, region_threshold: float, affinity_threshold: float, least_score: float
 ) -> TextLines:
     """`outputs` is the finder's (rows, columns, channels). Bands are in the pixels of its input."""
-    found = components(_mask(outputs, region_threshold, affinity_threshold), LEAST_AREA)
-    if not found:
+    runs = _Runs(_mask(outputs, region_threshold, affinity_threshold))
+    if not len(runs.areas):
         return TextLines.joined([])
-    cells = _MarkedCells(outputs, found)
+    cells = _MarkedCells(outputs, *runs.sampled())
     # Weighted toward the surest cells, or a small line would score low for being mostly edge.
     lines = TextLines(_fit_bands(cells), cells.mean(cells.region**4) / cells.mean(cells.region**3))
     return lines[lines.scores >= least_score]
 
 
 def _mask(outputs: np.ndarray, region_threshold: float, affinity_threshold: float) -> np.ndarray:
+    """With a blank cell after each row, so that no run goes on into the next."""
     rows, columns, _ = outputs.shape
     above = outputs > logit(region_threshold)
     linked = outputs > logit(affinity_threshold)
     # A cell's four booleans are one 32-bit word, and its upper and lower pairs are 16-bit words.
     cells = above[..., layout.REGION].view(np.uint32) | linked[..., layout.AFFINITY].view(np.uint32)
-    mask = np.empty((rows, 2, columns), np.uint16)
-    mask[:, 0], mask[:, 1] = cells.view(np.uint16)[..., 0], cells.view(np.uint16)[..., 1]
-    return mask.view(bool).reshape(2 * rows, 2 * columns)
+    mask = np.zeros((rows, 2, columns + 1), np.uint16)
+    mask[:, 0, :-1], mask[:, 1, :-1] = cells.view(np.uint16)[..., 0], cells.view(np.uint16)[..., 1]
+    return mask.view(bool).reshape(2 * rows, -1)
+
+
+class _Runs:
+    """The marked stretches of a map's rows, in the order of their 4-connected components."""
+
+    def __init__(self, mask: np.ndarray) -> None:
+        self._width = mask.shape[1]
+        starts, ends = np.flatnonzero(np.diff(mask.ravel(), prepend=False)).reshape(-1, 2).T
+        owners = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1].ravel()[starts]
+        areas = np.bincount(owners, ends - starts).astype(int)
+        order = np.argsort(owners, kind="stable")
+        order = order[areas[owners[order]] >= LEAST_AREA]
+        self._starts, self._lengths = starts[order], (ends - starts)[order]
+        self._owners, self.areas = np.unique(owners[order], return_inverse=True)[1], areas[areas >= LEAST_AREA]
+
+    def sampled(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows, columns and components of cells spread evenly over each run, with both its ends among them."""
+        strides = (self.areas // ENOUGH_CELLS).clip(1, WIDEST_STRIDE)[self._owners]
+        counts = -((1 - self._lengths) // strides) + 1
+        runs = np.repeat(np.arange(len(counts)), counts)
+        steps = np.arange(len(runs)) - (counts.cumsum() - counts)[runs]
+        places = self._starts[runs] + np.minimum(steps * strides[runs], self._lengths[runs] - 1)
+        return *np.divmod(places, self._width), self._owners[runs]
 
 
 class _MarkedCells:
-    """The cells of every component, end to end, with what the finder says at each."""
+    """Cells of every component, end to end, with what the finder says at each."""
 
-    def __init__(self, outputs: np.ndarray, found: list[Cells]) -> None:
-        rows, columns = (np.concatenate(axis) for axis in zip(*found, strict=True))
+    def __init__(self, outputs: np.ndarray, rows: np.ndarray, columns: np.ndarray, owners: np.ndarray) -> None:
         values = outputs[rows >> 1, columns >> 1]
         quarter = 2 * (rows & 1) + (columns & 1)
         self.region = sigmoid(values[np.arange(len(rows)), layout.REGION.start + quarter])
         self.log_heights, self.cos, self.sin = values[:, layout.SHAPE].T
         self.points = (columns + 0.5 + 1j * (rows + 0.5)) * layout.MAP_STRIDE
 
-        self.counts = [len(rows) for rows, _ in found]
-        self.starts = np.cumsum([0, *self.counts[:-1]])
-        self.owners = np.repeat(np.arange(len(found)), self.counts)
+        self.owners, self.counts = owners, np.bincount(owners)
+        self.starts = self.counts.cumsum() - self.counts
         weights = self.region + LEAST_WEIGHT
         self.weights = weights / np.add.reduceat(weights, self.starts)[self.owners]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.arrays import Map, Rails
-from cfts_jax.models.components import Cells, components
+from cfts_jax.models.paper.components import Cells, components
 
 STRIDE = 4
 SIGMA = 0.3  # of a character's Gaussian, in its own widths and heights

@@ -7,8 +7,8 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.arrays import Map, Points
-from cfts_jax.models.components import Cells, subcomponents
 from cfts_jax.models.paper.boxes import Box
+from cfts_jax.models.paper.components import Cells, subcomponents
 
 Mode = Literal["hybrid", "peaks", "labelling"]
 _NEIGHBOURS = np.array([offset for offset in product((-1, 0, 1), repeat=2) if any(offset)])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from statistics import median
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -46,7 +45,8 @@ class Piece:
     def __init__(self, words: list[LevelWord], level: bool = True) -> None:
         _, _, lefts, rights, _, _, middles, sizes = zip(*words, strict=True)
         self.words, self.level = words, level
-        self.left, self.right, self.middle, self.size = min(lefts), max(rights), median(middles), median(sizes)
+        self.left, self.right = min(lefts), max(rights)
+        self.middle, self.size = sorted(middles)[len(words) // 2], sorted(sizes)[len(words) // 2]
         # The core of the line, so that tight lines do not touch.
         self.top, self.bottom = self.middle - self.size / 4, self.middle + self.size / 4
 

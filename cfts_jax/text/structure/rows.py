@@ -23,7 +23,7 @@ def _rows(stratum: list[Piece]) -> Iterator[Piece]:
         across = [piece for stack in side_by_side(stratum) for row in _by_height(stack) for piece in row]
     cuts = [number for number, pair in enumerate(pairwise(across), 1) if not _follows(*pair)]
     for row in split_at(across, cuts):
-        yield Piece([word for piece in row for word in piece.words], row[0].level)
+        yield Piece([word for piece in row for word in piece.words], row[0].level) if len(row) > 1 else row[0]
 
 
 def _by_height(pieces: list[Piece]) -> Iterator[list[Piece]]:
