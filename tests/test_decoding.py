@@ -82,7 +82,7 @@ def test_true_frames_give_the_true_words_in_their_places():
 
     words = RowWords(row, outputs, ALPHABET, (0.5, 0.5))
 
-    readings = [words.reading(index, words.scores[index], 1, True) for index in range(len(words.scores))]
+    readings = [words.reading(index, words.scores[index], 1, True, 0) for index in range(len(words.scores))]
     assert [reading.text for reading in readings] == ["Hall", "22", "ok"]
     assert words.scores.min() > 0.98
     edges = [reading.rails[0, [0, -1], 0] for reading in readings]

@@ -55,7 +55,7 @@ def read(*frames):
             outputs[place, layout.READER_CLASSES.start + EUROPEAN.index(character)] = 25 + np.log(chance)
         place += 1 if OTHER_SCRIPT in chances else 2
     words = RowWords(row, outputs, EUROPEAN, (0.5, 0.5))
-    return [words.reading(index, 1, 1, True).text for index in range(len(words.scores))], words
+    return [words.reading(index, 1, 1, True, 0).text for index in range(len(words.scores))], words
 
 
 @pytest.mark.parametrize(
