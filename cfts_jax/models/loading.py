@@ -9,15 +9,13 @@ from cfts_jax.errors import InputError, blame, within
 from cfts_jax.models import registry
 from cfts_jax.models.architecture import Decoding
 from cfts_jax.runtime.backends import JAX_DEVICES, Backend, OnnxBackend
-from cfts_jax.runtime.model_folders import DESCRIPTION_FILE, WORKDIR_MODEL, Model, load_model
+from cfts_jax.runtime.model_folders import DESCRIPTION_FILE, SHIPPED, WORKDIR_MODEL, Model, load_model
 from cfts_jax.settings import with_changes
 
 if TYPE_CHECKING:
     import flax.linen as nn
 
     from cfts_jax.runtime.jax_backend import JaxBackend
-
-SHIPPED = Path(__file__).parent.parent / "weights"
 
 ModelName = str | os.PathLike[str]
 
@@ -54,8 +52,8 @@ def open_backend(model: Model, threads: int | None = None, device: str | None = 
     """ONNX Runtime for an exported model; JAX for one that has only Flax weights, or for its devices."""
     architecture = registry.architecture(model.description.architecture)
     files = {network: model.folder / f"{network}.onnx" for network in architecture.networks}
-    if device not in JAX_DEVICES and any(file.exists() for file in files.values()):
-        backend = OnnxBackend(files, threads, device or "cpu")
+    if device not in JAX_DEVICES and any(map(model.has, files.values())):
+        backend = OnnxBackend(files, threads, device or "cpu", model.read)
         classes = backend.output_channels(architecture.networks[-1]) - architecture.other_outputs
         if classes != (listed := len(model.description.alphabet)):
             raise InputError(f"{model.folder / DESCRIPTION_FILE}: its alphabet has {listed} characters, not {classes}")

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -36,7 +37,13 @@ def import_onnx_runtime() -> ModuleType:
 class OnnxBackend:
     size_step = 1
 
-    def __init__(self, files: dict[str, Path], threads: int | None = None, device: str = "cpu") -> None:
+    def __init__(
+        self,
+        files: dict[str, Path],
+        threads: int | None = None,
+        device: str = "cpu",
+        read: Callable[[Path], bytes] = Path.read_bytes,
+    ) -> None:
         runtime = import_onnx_runtime()
         offered = {name.removesuffix("ExecutionProvider").lower(): name for name in runtime.get_available_providers()}
         offered.pop("azure", None)  # not a device, but a way to call remote services
@@ -51,6 +58,7 @@ class OnnxBackend:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.dynamic_block_base", "4")  # smaller tasks share out better
         self._files = {network: file.absolute() for network, file in files.items()}
+        self._read = read
         self._open_session = partial(runtime.InferenceSession, sess_options=options, providers=[provider])
         self._sessions = self._open_sessions()
         _BACKENDS.add(self)
@@ -72,7 +80,7 @@ class OnnxBackend:
         sessions = {}
         for network, file in self._files.items():
             with blame(file, Exception):  # the runtime's errors share no narrower base
-                sessions[network] = self._open_session(file.read_bytes())
+                sessions[network] = self._open_session(self._read(file))
         return sessions
 
 

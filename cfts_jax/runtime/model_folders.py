@@ -1,8 +1,9 @@
 """Model folders: weights, with the config and alphabet that give them meaning."""
 
+import io
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from tokenize import TokenError
 
@@ -15,6 +16,7 @@ FORMAT_VERSION = 2
 DESCRIPTION_FILE = "model.json"
 WEIGHTS_FILE = "weights.npz"
 WORKDIR_MODEL = "model"
+SHIPPED = Path(__file__).absolute().parent.parent / "weights"
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,35 @@ class Description:
 
 @dataclass(frozen=True)
 class Model:
+    """A pickled one works on another machine: a shipped model goes by its name, and any other takes its files along."""
+
     folder: Path
     description: Description
+    carried: Mapping[str, bytes] | None = field(default=None, repr=False)  # the files, in place of the folder's
+
+    def has(self, file: Path) -> bool:
+        return file.exists() if self.carried is None else file.name in self.carried
+
+    def read(self, file: Path) -> bytes:
+        if self.carried is not None and file.name in self.carried:
+            return self.carried[file.name]
+        with blame(file):
+            return file.read_bytes()
 
     def weights(self) -> dict[str, np.ndarray]:
-        file = self.folder / WEIGHTS_FILE
-        with blame(file, *ZIP_ERRORS, SyntaxError, TokenError), np.load(file, allow_pickle=False) as arrays:
+        content = io.BytesIO(self.read(file := self.folder / WEIGHTS_FILE))
+        with blame(file, *ZIP_ERRORS, SyntaxError, TokenError), np.load(content, allow_pickle=False) as arrays:
             return dict(arrays)
+
+    def __reduce__(self) -> tuple[Callable[..., "Model"], tuple[object, ...]]:
+        if self.folder.parent == SHIPPED:
+            return _shipped, (self.folder.name, self.description)
+        files = [*self.folder.glob("*.onnx"), *self.folder.glob(WEIGHTS_FILE)]
+        return Model, (self.folder, self.description, self.carried or {file.name: self.read(file) for file in files})
+
+
+def _shipped(name: str, description: Description) -> Model:
+    return Model(SHIPPED / name, description)
 
 
 def load_model(folder: Path) -> Model:
@@ -53,7 +77,7 @@ def load_model(folder: Path) -> Model:
         description = Description(**fields)
     if version == 1 and "halve_above" in description.decoding:
         description.decoding["glance_above"] = description.decoding.pop("halve_above")
-    return Model(folder, description)
+    return Model(folder.absolute(), description)
 
 
 def save_model(folder: Path, description: Description, weights: Mapping[str, np.ndarray]) -> Model:
