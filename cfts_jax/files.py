@@ -1,10 +1,11 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from cfts_jax.errors import blame
 
@@ -28,14 +29,29 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
 
 
-def write_new(path: Path, content: bytes) -> Path:
-    """Writes under that name, or with "-2", "-3" and so on added. Nothing is ever overwritten."""
+def numbered(path: Path, number: int) -> Path:
+    return path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+
+
+def write_new(path: Path, content: bytes | Callable[[BinaryIO], object], first_number: int = 1) -> Path:
+    """Writes under that name, or with "-2", "-3" and so on added. Nothing is ever overwritten.
+
+    What is too large to hold is given as a function that writes it.
+    """
     with _draft_for(path) as draft:
-        draft.write_bytes(content)
-        for number in count(1):
-            candidate = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-            with suppress(FileExistsError):
-                candidate.touch(exist_ok=False)  # claims the name, on file systems without links too
-                break
-        draft.replace(candidate)
-    return candidate
+        with draft.open("wb") as file:
+            content(file) if callable(content) else file.write(content)
+        return next(name for number in count(first_number) if _put(draft, name := numbered(path, number)))
+
+
+def _put(draft: Path, path: Path) -> bool:
+    """False if the name is taken. A link gives name and content at once, so that a kill leaves no empty file."""
+    try:
+        try:
+            path.hardlink_to(draft)
+        except OSError:  # as on FAT, or a mounted bucket
+            path.touch(exist_ok=False)
+            draft.replace(path)
+    except FileExistsError:
+        return False
+    return True

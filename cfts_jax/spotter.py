@@ -4,7 +4,7 @@ import os
 import unicodedata
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,14 +12,15 @@ import numpy as np
 
 from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError
-from cfts_jax.inputs.images import Picture
+from cfts_jax.inputs.images import Picture, name_of
 from cfts_jax.inputs.page import Page
 from cfts_jax.inputs.pages import only_page
-from cfts_jax.inputs.streaming import Stream, listed
-from cfts_jax.machine import return_freed_memory, usable_cores
+from cfts_jax.inputs.regions import Region, check_region, part_of
+from cfts_jax.inputs.streaming import OnError, Stream, listed, page_groups
+from cfts_jax.machine import return_freed_memory
 from cfts_jax.models import registry
-from cfts_jax.models.architecture import Engine
-from cfts_jax.models.loading import ModelName, decoding_of, open_backend, open_model
+from cfts_jax.models.engines import Engines
+from cfts_jax.models.loading import ModelName, decoding_of, open_model
 from cfts_jax.resizing import with_square_pixels
 from cfts_jax.result import Result
 from cfts_jax.text.alphabet import UNSPELLED
@@ -28,16 +29,16 @@ from cfts_jax.text.reading import Reading
 from cfts_jax.text.restriction import restricted
 
 if TYPE_CHECKING:
+    from cfts_jax.formats.subtitles.cues import Cue
     from cfts_jax.text.lexicon import Matcher
 
-MOST_WORKERS = 8
 HUGE = 50_000_000  # pixels
 
 T = TypeVar("T")
 
 
 class Spotter:
-    """Reads the words in pictures. One instance can serve many threads.
+    """Reads the words in pictures. One instance can serve many threads, and be pickled for other machines.
 
     model: a shipped model's name, a model folder or a work directory.
     lexicon: the words to expect, or a file with one on each line.
@@ -65,24 +66,30 @@ class Spotter:
             raise InputError(f"the number of threads must be at least 1, not {threads}")
         self.model = open_model(model)
         description = self.model.description
-        self._architecture, self._alphabet = registry.architecture(description.architecture), description.alphabet
+        self._detects_alone = registry.architecture(description.architecture).detects_alone
+        self._alphabet = description.alphabet
         self.settings = decoding_of(self.model, settings)
         self._lexicon = None if lexicon is None else _open_lexicon(lexicon)
         self._allowed = None if characters is None else self._mask(characters)
-        self._least_score, self._device = least_score, device
-        self._threads = threads or min(usable_cores(), MOST_WORKERS)
-        self._engine = self._open_engine(self._threads)
+        self._least_score = least_score
+        self._engines = Engines(self.model, self.settings, threads, device)
 
-    def read(self, picture: Picture) -> Result:
-        """Takes a path, an open file, the bytes of an image file, a PIL image, or an RGB array."""
-        return self._read(self._engine, *only_page(picture))
+    def read(self, picture: Picture, *, region: Region | None = None) -> Result:
+        """Takes a path, an open file, the bytes of an image file, a PIL image, or an RGB array.
+
+        region: the left, top, right and bottom of the part to read. Coordinates stay those of the whole picture.
+        """
+        check_region(region)
+        return self._read(*only_page(picture), region=region, name=name_of(picture))
 
     def read_many(
         self,
         pictures: Picture | Iterable[Picture],
         *,
         every: float = 0.0,
-        on_error: Callable[[InputError], object] | None = None,
+        region: Region | None = None,
+        recursive: bool = False,
+        on_error: OnError = None,
     ) -> Generator[Result, None, None]:
         """Streams a result for each picture, page and frame, in order. Folders are read by file name.
 
@@ -90,43 +97,68 @@ class Spotter:
         its next picture only when the last one's results have been taken.
 
         every: of a video, read one frame in so many seconds.
+        recursive: read a folder's subfolders too.
         on_error: is given each bad input's error, and the rest are read. Without it, the error is raised.
         """
-        return self.read_and(lambda result, _: result, pictures, every=every, on_error=on_error)
+        groups = page_groups(pictures, every, region, recursive)
+        return self.read_pages(lambda _, result, __: result, groups, region=region, on_error=on_error)
 
-    def read_and(
+    def read_subtitles(
+        self, video: Picture, *, every: float = 0.0, region: Region | None = None, on_error: OnError = None
+    ) -> "list[Cue]":
+        """A cue for each stretch in which a text stays on screen, with its frames' readings voted into one."""
+        from cfts_jax.formats.subtitles.cues import read_cues
+
+        check_region(region)
+        return read_cues(partial(self.read_pages, region=region), video, every, region, on_error)
+
+    def write_pdf(
+        self, picture: Picture, path: str | os.PathLike[str], *, region: Region | None = None, on_error: OnError = None
+    ) -> Path:
+        """Writes the pages of a PDF or picture with a layer of invisible text. Returns the path, which was free.
+
+        on_error: is given the error of a PDF's page that cannot be read, which then stays as it is.
+        """
+        from cfts_jax.formats.pdf import write_searchable
+
+        return write_searchable(partial(self.read_pages, region=region), picture, Path(path), on_error)
+
+    def read_pages(
         self,
-        finish: Callable[[Result, Rgb], T],
-        pictures: Picture | Iterable[Picture],
+        finish: Callable[[Page, Result, Rgb], T],
+        groups: Iterable[Iterable[Page]],
         *,
-        every: float = 0.0,
-        on_error: Callable[[InputError], object] | None = None,
+        region: Region | None = None,
+        on_error: OnError = None,
     ) -> Generator[T, None, None]:
-        """`read_many`, with what `finish` makes of each result and its pixels, which are then let go."""
+        """Streams what `finish` makes of each page with its result and its pixels, which are then let go."""
 
         def work(page: Page, alone: bool) -> T:
             image = page.load()
             if page.pixels > HUGE:
                 return_freed_memory()  # the decoder's own copy
-            result = self._read(self._engine if alone else self._serial_engine, image, page.aspect)
-            return finish(replace(result, source=page.source, page=page.number, time=page.seconds), image)
+            read = partial(self._read, aspect=page.aspect, region=region, name=page.name, alone=alone)
+            result = page.still.read_once(read) if page.still else read(image)
+            return finish(page, replace(result, source=page.source, page=page.number, time=page.seconds), image)
 
-        return Stream(work, self._threads, on_error, self._free_memory).over(pictures, every)
+        check_region(region)
+        return Stream(work, self._engines.threads, on_error, self._engines.free_memory).over(groups)
 
     def read_crops(self, crops: Iterable[Picture]) -> list[Result]:
         """Reads pictures that each hold one word or line, without searching them for text."""
+        read = self._engines.get().read_crop
         return [
-            self.assemble(_on_square_pixels(self._engine.read_crop, image, aspect), image, self._lexicon, usual_score=0)
+            self.assemble(_on_square_pixels(read, image, aspect), image, self._lexicon, usual_score=0)
             for image, aspect in map(only_page, listed(crops))
         ]
 
     def heat_maps(self, picture: Picture) -> np.ndarray:
         """The region and affinity maps, from 0 to 1, as (2, rows, columns). They span the whole picture."""
-        return self._engine.heat_maps(with_square_pixels(*only_page(picture)))
+        return self._engines.get().heat_maps(with_square_pixels(*only_page(picture)))
 
     def readings(self, image: Rgb) -> list[Reading]:
         """The first stage: everything that may be a word, however doubtful."""
-        return self._engine.read(image)
+        return self._engines.get().read(image)
 
     def assemble(
         self, readings: list[Reading], image: Rgb, lexicon: "Matcher | None", usual_score: float | None = None
@@ -151,22 +183,15 @@ class Spotter:
     def words_and_boxes(self, readings: list[Reading], image: Rgb) -> tuple[Result, Result]:
         """The words without a lexicon, and the boxes to score: those, or all that a separate detector found."""
         words = self.assemble(readings, image, None)
-        return words, self.assemble(readings, image, None, usual_score=0) if self._architecture.detects_alone else words
+        return words, self.assemble(readings, image, None, usual_score=0) if self._detects_alone else words
 
-    def _read(self, engine: Engine, image: Rgb, aspect: float) -> Result:
-        return self.assemble(_on_square_pixels(engine.read, image, aspect), image, self._lexicon)
-
-    def _open_engine(self, threads: int) -> Engine:
-        return self.settings.engine(open_backend(self.model, threads, self._device), self._alphabet)
-
-    @cached_property
-    def _serial_engine(self) -> Engine:
-        return self._engine if self._threads == 1 else self._open_engine(1)
-
-    def _free_memory(self) -> None:
-        """The serial engine keeps buffers for as many pictures as it has ever read at once."""
-        vars(self).pop("_serial_engine", None)
-        return_freed_memory()
+    def _read(self, image: Rgb, aspect: float, region: Region | None, name: str, alone: bool = True) -> Result:
+        part, corner = part_of(image, region, name)
+        readings = _on_square_pixels(self._engines.get(alone).read, np.ascontiguousarray(part), aspect)
+        if any(corner):
+            shift = np.array(corner, np.float32)
+            readings = [replace(each, rails=each.rails + shift, points=each.points + shift) for each in readings]
+        return self.assemble(readings, image, self._lexicon)
 
     def _mask(self, characters: str) -> np.ndarray:
         if unknown := "".join(sorted(set(characters) - set(self._alphabet).difference(UNSPELLED) - {" "})):

@@ -31,7 +31,7 @@ def test_a_camera_may_reuse_its_buffer_and_is_not_waited_for(spotter):
 
 @pytest.mark.parametrize(("pixels", "most_at_once"), [(1_000_000, 8), (20_000_000, 2), (100_000_000, 1)])
 def test_the_pixels_in_flight_are_bounded(monkeypatch, pixels, most_at_once):
-    monkeypatch.setattr(streaming, "_pages", lambda *_: (Page(list, pixels) for _ in range(2 * most_at_once)))
+    pages = [Page(list, pixels) for _ in range(2 * most_at_once)]
     monkeypatch.setattr(streaming, "usable_memory", lambda: math.inf)
     together, running = threading.Barrier(most_at_once, timeout=20), set()
 
@@ -44,7 +44,7 @@ def test_the_pixels_in_flight_are_bounded(monkeypatch, pixels, most_at_once):
         running.remove(id(page))
         return count
 
-    assert max(streaming.Stream(work, 8, None, list).over([], 0)) == most_at_once
+    assert max(streaming.Stream(work, 8, None, list).over([pages])) == most_at_once
 
 
 @pytest.mark.parametrize(

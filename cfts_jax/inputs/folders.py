@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -24,28 +25,45 @@ RAW_SUFFIXES = (
 log = logging.getLogger("cfts_jax")
 
 
-def files_of(picture: Picture) -> Iterator[Picture]:
+def files_of(
+    picture: Picture, recursive: bool = False, avoided: Collection[Path] = ()
+) -> Iterator[Picture | InputError]:
     """A folder's pictures, documents and videos, by name; anything else stands for itself.
 
-    What is passed over is counted in a warning, which Python prints on standard error.
+    A folder that cannot be listed gives its error in its place. What is passed over is counted in a warning, which
+    Python prints on standard error. Hidden subfolders, links to folders and the `avoided` ones are never entered.
     """
     if not isinstance(picture, str | os.PathLike) or not os.path.isdir(picture):  # noqa: PTH112 (it never raises)
         yield picture
         return
-    with blame(picture):
-        entries = sorted(Path(picture).iterdir())
-    taken = subfolders = 0
-    for entry in entries:
-        if os.path.isdir(entry):  # noqa: PTH112
-            subfolders += 1
-        elif _is_to_be_read(entry):
-            taken += 1
-            yield entry
-    counts = {"other file": len(entries) - taken - subfolders, "subfolder": subfolders}
+    shut = {os.path.realpath(folder) for folder in avoided}
+    counts, taken = Counter({"other file": 0, "subfolder": 0}), 0
+
+    def walk(folder: Path) -> Iterator[Path | InputError]:
+        try:
+            with blame(folder):
+                entries = sorted(folder.iterdir())
+        except InputError as error:
+            yield error
+            return
+        for entry in entries:
+            if not os.path.isdir(entry):  # noqa: PTH112
+                if _is_to_be_read(entry):
+                    yield entry
+                else:
+                    counts["other file"] += 1
+            elif not recursive or entry.name.startswith(".") or entry.is_symlink() or os.path.realpath(entry) in shut:
+                counts["subfolder"] += 1
+            else:
+                yield from walk(entry)
+
+    for found in walk(Path(picture)):
+        taken += 1
+        yield found
     passed = " and ".join(f"{count:,} {what}{'s' * (count > 1)}" for what, count in counts.items() if count)
     if not taken:
-        raise InputError(f"{picture}: no pictures in this folder" + (f", only {passed}" if passed else ""))
-    if passed:
+        yield InputError(f"{picture}: no pictures in this folder" + (f", only {passed}" if passed else ""))
+    elif passed:
         log.warning("%s: passed over %s", picture, passed)
 
 

@@ -16,26 +16,26 @@ from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError, blame
 from cfts_jax.inputs import heic, images, joined, pdf, tiff
 from cfts_jax.inputs.images import Picture, UnknownFormatError
-from cfts_jax.inputs.page import Page, aspect_of, failing
+from cfts_jax.inputs.page import Page, Stored, failing, page_of
 from cfts_jax.inputs.pixels import DECODING_ERRORS
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".m2ts")
 
 
-def pages_of(picture: Picture, every: float = 0.0) -> Generator[Page, None, None]:
+def pages_of(picture: Picture, every: float = 0.0, name: str | None = None) -> Generator[Page, None, None]:
     """Of a video, one frame in `every` seconds."""
     if not (images.is_picture(picture) or isinstance(picture, np.ndarray)) or isinstance(picture, io.TextIOBase):
         raise TypeError(f"expected a path, bytes, a binary file, a PIL image or an array, not {type(picture).__name__}")
-    name, source = images.name_of(picture), images.path_of(picture)
+    name, source = name or images.name_of(picture), images.path_of(picture)
     if isinstance(picture, np.ndarray):
-        yield Page(partial(images.load_image, picture), math.prod(picture.shape[:2]))
+        yield Page(partial(images.load_image, picture), math.prod(picture.shape[:2]), name=name)
         return
     with blame(name, *DECODING_ERRORS):
         if isinstance(picture, Image.Image):
-            yield Page(partial(images.load_image, picture), picture.width * picture.height, aspect_of(picture))
+            yield page_of(picture, partial(images.load_image, picture), name=name)
             return
         with images.opened(picture) as file, closing(_pages_in(file, name, every)) as pages:
-            yield from (replace(page, source=source) for page in pages)
+            yield from (replace(page, source=source, name=name) for page in pages)
 
 
 def only_page(picture: Picture) -> tuple[Rgb, float]:
@@ -101,4 +101,4 @@ def _page(content: bytes, name: str) -> Page:
 
     with blame(name, *DECODING_ERRORS):
         image = images.open_image(io.BytesIO(content), name)
-        return Page(load, image.width * image.height, aspect_of(image))
+        return page_of(image, load, stored=lambda: Stored(images.open_image(io.BytesIO(content), name), content))

@@ -4,6 +4,7 @@ import math
 import os
 import threading
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -11,11 +12,12 @@ import numpy as np
 
 from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError, blame
-from cfts_jax.inputs.page import Page, check_count
+from cfts_jax.inputs.page import Page, PdfPage, check_count
 from cfts_jax.inputs.pixels import DECODING_ERRORS, MAX_PIXELS, check_size
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfDocument
+    from pypdfium2 import PdfPage as PdfiumPage
 
 DPI, POINTS_IN_AN_INCH = 200, 72
 HEADER_REACH = 1024  # viewers allow so many bytes before the header
@@ -48,7 +50,11 @@ def pages(file: BinaryIO, name: str) -> Iterator[Page]:
         for index, (width, height) in enumerate(sizes):
             scale = _scale(width * height, units.get(index, 1))
             size = (math.ceil(height * scale), math.ceil(width * scale))
-            yield Page(partial(_draw, document, index, scale, size, name), math.prod(size), 1, True, number=index + 1)
+            load, describe = (
+                partial(_draw, document, index, scale, size, name),
+                partial(_describe, document, index, name),
+            )
+            yield Page(load, math.prod(size), shares_file=True, number=index + 1, in_pdf=describe)
     finally:
         with _PDFIUM:
             document.close()
@@ -70,14 +76,22 @@ def _scale(area: float, unit: float) -> float:
     return usual * (min(unit, max(room, 1)) if unit > 0 else 1)
 
 
+@contextmanager
+def _opened(document: "PdfDocument", index: int, name: str) -> Iterator["PdfiumPage"]:
+    with _PDFIUM, blame(f"{name}, page {index + 1}", *DECODING_ERRORS), closing(document[index]) as page:
+        yield page
+
+
 def _draw(document: "PdfDocument", index: int, scale: float, size: tuple[int, int], name: str) -> Rgb:
     check_size(*size, f"{name}, page {index + 1}")
-    with _PDFIUM, blame(f"{name}, page {index + 1}", *DECODING_ERRORS):
-        page = document[index]
-        try:
-            bitmap = page.render(scale, rev_byteorder=True)
-            pixels = np.array(bitmap.to_numpy()[..., :3])
-            bitmap.close()
-        finally:
-            page.close()
-    return pixels
+    with _opened(document, index, name) as page, closing(page.render(scale, rev_byteorder=True)) as bitmap:
+        return np.array(bitmap.to_numpy()[..., :3])
+
+
+def _describe(document: "PdfDocument", index: int, name: str) -> PdfPage:
+    """The corners are those that PDFium draws, whatever the page's boxes and rotation."""
+    with _opened(document, index, name) as page, closing(page.get_textpage()) as text:
+        left, bottom, right, top = page.get_bbox()
+        clockwise, turns = [(left, top), (right, top), (right, bottom), (left, bottom)], page.get_rotation() // 90
+        corners = tuple(clockwise[(corner - turns) % 4] for corner in (0, 1, 3))
+        return PdfPage(bool(text.get_text_range().strip()), corners)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Set
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -14,9 +14,13 @@ from cfts_jax.inputs.folders import files_of
 from cfts_jax.inputs.images import Picture, is_picture
 from cfts_jax.inputs.page import Page, failing
 from cfts_jax.inputs.pages import pages_of
+from cfts_jax.inputs.regions import Region
+from cfts_jax.inputs.stills import with_stills
 from cfts_jax.machine import usable_memory
 
 T = TypeVar("T")
+OnError = Callable[[InputError], object] | None
+ReadPages = Callable[..., Generator[Any, None, None]]  # `Spotter.read_pages`, for the layers below it
 
 ROOM = 700_000_000  # bytes for all the pages in flight, unless one alone needs more
 SHARE_OF_MEMORY = 1 / 3
@@ -26,6 +30,30 @@ BYTES_FOR_A_PIXEL, BYTES_FOR_A_TILE_PIXEL, TILE_PIXELS = 8, 30, 2048**2
 
 def listed(pictures: Picture | Iterable[Picture]) -> Iterable[Picture]:
     return [pictures] if is_picture(pictures) else pictures  # type: ignore[list-item, return-value]
+
+
+def page_groups(
+    pictures: Picture | Iterable[Picture], every: float, region: Region | None, recursive: bool
+) -> Iterator[Iterator[Page]]:
+    """An iterator may wait for its next picture, or write it over the last, so each of its pictures is a group."""
+    pictures = listed(pictures)
+    at_hand = isinstance(pictures, Sequence | Set | np.ndarray)
+    for group in [pictures] if at_hand else ([picture] for picture in pictures):
+        files = (file for picture in group for file in files_of(picture, recursive))
+        yield (page for file in files for page in pages_or_failure(file, every, region))
+
+
+def pages_or_failure(file: Picture | InputError, every: float, region: Region | None) -> Iterator[Page]:
+    if isinstance(file, InputError):
+        return iter([failing(file)])
+    return until_failure(with_stills(pages_of(file, every), region))
+
+
+def until_failure(pages: Iterable[Page]) -> Iterator[Page]:
+    try:
+        yield from pages
+    except InputError as error:
+        yield failing(error)
 
 
 class Stream(Generic[T]):
@@ -38,21 +66,19 @@ class Stream(Generic[T]):
         self,
         work: Callable[[Page, bool], T],
         threads: int,
-        on_error: Callable[[InputError], object] | None,
+        on_error: OnError,
         free_memory: Callable[[], object],
     ) -> None:
         self._work, self._threads, self._on_error, self._free_memory = work, threads, on_error, free_memory
         self._room = min(ROOM, SHARE_OF_MEMORY * usable_memory())
         self._pending: deque[tuple[Future[T], float]] = deque()
 
-    def over(self, pictures: Picture | Iterable[Picture], every: float) -> Generator[T, None, None]:
-        """An iterator may wait for its next picture, or write it over the last, so it is never asked ahead."""
-        pictures = listed(pictures)
-        at_hand = isinstance(pictures, Sequence | Set | np.ndarray)
+    def over(self, groups: Iterable[Iterable[Page]]) -> Generator[T, None, None]:
+        """A group is asked for only when the results of the last have all been taken."""
         pool = ThreadPoolExecutor(self._threads)
         try:
-            for group in [pictures] if at_hand else ([picture] for picture in pictures):
-                for index, page in enumerate(_pages(group, every)):
+            for group in groups:
+                for index, page in enumerate(group):
                     yield from self._finished(until_room_for=(cost := _cost(page)))
                     if cost > self._room:
                         self._free_memory()
@@ -93,15 +119,3 @@ def _detached(page: Page) -> Page:
     except InputError as error:
         return failing(error)
     return replace(page, load=loaded.pop)
-
-
-def _pages(pictures: Iterable[Picture], every: float) -> Iterator[Page]:
-    for picture in pictures:
-        try:
-            for file in files_of(picture):
-                try:
-                    yield from pages_of(file, every)
-                except InputError as error:
-                    yield failing(error)
-        except InputError as error:
-            yield failing(error)

@@ -9,7 +9,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from cfts_jax.errors import InputError
 from cfts_jax.inputs import images, page
-from cfts_jax.inputs.page import Page
+from cfts_jax.inputs.page import Page, Stored
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 SUBFILE_TYPE, SUB_DIRECTORIES = 254, 330
@@ -26,7 +26,7 @@ def pages(file: BinaryIO, name: str) -> Iterator[Page]:
     for number, index in enumerate(_true_pages(image, name), 1):
         image.seek(index)
         load = partial(images.decode, image, content, name)
-        yield Page(load, image.width * image.height, page.aspect_of(image), shares_file=True, number=number)
+        yield page.page_of(image, load, shares_file=True, number=number, stored=lambda: Stored(image.copy()))
 
 
 def _true_pages(image: TiffImageFile, name: str) -> list[int]:

@@ -1,0 +1,103 @@
+"""Rows that stay on screen, joined into cues."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from statistics import fmean, median
+
+from cfts_jax.formats.subtitles.tracks import LONGEST_DROPOUT, Box, Sighting, tracks_of
+from cfts_jax.formats.subtitles.voting import stretches_of, voted_text
+from cfts_jax.inputs.images import Picture
+from cfts_jax.inputs.page import WrongKindError
+from cfts_jax.inputs.pages import pages_of
+from cfts_jax.inputs.regions import Region
+from cfts_jax.inputs.stills import with_stills
+from cfts_jax.inputs.streaming import OnError, ReadPages, until_failure
+from cfts_jax.result import Result
+
+SHORTEST = 0.25  # seconds for which a text must be seen; changes nearer together than this are one
+LEAST_SCORE = 0.5  # under it, what stays is a pattern in the footage
+MOST_HEIGHT_RATIO = 1.6  # between the rows of one subtitle
+
+
+@dataclass(frozen=True)
+class Cue:
+    start: float  # seconds
+    end: float
+    text: str  # with a line for each row
+
+
+@dataclass(frozen=True)
+class _Row(Cue):
+    box: Box
+
+
+def read_cues(read: ReadPages, video: Picture, every: float, region: Region | None, on_error: OnError) -> list[Cue]:
+    """With `on_error`, a damaged video gives the cues of the frames that can be decoded."""
+    frames = with_stills(pages_of(video, every), region)
+    if (first := next(frames)).seconds is None:
+        raise WrongKindError(f"{first.name}: only a video has subtitles")
+    return cues_of(read(lambda _, result, __: result, [until_failure(chain([first], frames))], on_error=on_error))
+
+
+def cues_of(frames: Iterable[Result]) -> list[Cue]:
+    """Takes the results of one video. Text elsewhere on the screen, such as a logo, has cues of its own."""
+    rows = sorted((row for track in tracks_of(frames) for row in _rows_of(track)), key=lambda row: row.start)
+    return sorted((cue for group in _groups(rows) for cue in _cut(group)), key=lambda cue: (cue.start, cue.end))
+
+
+def _rows_of(track: Sequence[Sighting]) -> list[_Row]:
+    rows: list[_Row] = []
+    for stretch in stretches_of(track):
+        if (
+            sum(each.end - each.start for each in stretch) < SHORTEST
+            or fmean(each.score for each in stretch) < LEAST_SCORE
+        ):
+            continue
+        box = Box(*map(median, zip(*(each.box for each in stretch), strict=True)))
+        row = _Row(stretch[0].start, stretch[-1].end, voted_text(stretch), box)
+        if rows and rows[-1].text == row.text and row.start - rows[-1].end <= LONGEST_DROPOUT:
+            row = replace(row, start=rows.pop().start)
+        rows.append(row)
+    return rows
+
+
+def _groups(rows: Sequence[_Row]) -> Iterator[list[_Row]]:
+    """Takes them by their start."""
+    groups: list[list[_Row]] = []
+    for row in rows:
+        joined, others = [row], []
+        for group in groups:
+            if not (shown := [other for other in group if other.end > row.start]):
+                yield group
+            elif any(_belong_together(row, other) for other in shown):
+                joined += group
+            else:
+                others.append(group)
+        groups = [*others, joined]
+    yield from groups
+
+
+def _belong_together(one: _Row, other: _Row) -> bool:
+    """They come and go together, or one stands right under the other."""
+    if max(abs(one.start - other.start), abs(one.end - other.end)) < SHORTEST:
+        return True
+    lower, taller = sorted((one.box.height, other.box.height))
+    is_stacked = one.box.gap_across(other.box) < 0 and one.box.gap_down(other.box) < lower
+    shared = min(one.end, other.end) - max(one.start, other.start)
+    return is_stacked and taller < MOST_HEIGHT_RATIO * lower and shared >= SHORTEST
+
+
+def _cut(group: Sequence[_Row]) -> Iterator[Cue]:
+    """A new cue wherever a row comes or goes, even if another stays."""
+    changes: list[list[float]] = []
+    for time in sorted(time for row in group for time in (row.start, row.end)):
+        if not changes or time - changes[-1][0] >= SHORTEST:
+            changes.append([])
+        changes[-1].append(time)
+    # A row is missed more often than it is made up, so the first and last sightings count.
+    times = [changes[0][0], *map(median, changes[1:-1]), changes[-1][-1]]
+    for start, end in pairwise(times):
+        shown = sorted((row for row in group if row.start <= (start + end) / 2 < row.end), key=lambda row: row.box.top)
+        if shown:
+            yield Cue(round(start, 3), round(end, 3), "\n".join(row.text for row in shown))

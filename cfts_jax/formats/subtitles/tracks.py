@@ -1,0 +1,106 @@
+"""Following each row of text from frame to frame, by its place."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cfts_jax.result import Result, Word
+
+LONGEST_DROPOUT = 0.25  # seconds; a text that is gone for longer has paused
+WIDEST_GAP = 4  # in heights, between the words of a row; so wide, because one may be missed
+LEAST_SHARED_HEIGHT = 0.5
+USUAL_FRAME = 0.04  # seconds, for a film of one frame
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def gap_across(self, other: "Box") -> float:
+        """Negative where they overlap, as is the next."""
+        return max(self.left, other.left) - min(self.right, other.right)
+
+    def gap_down(self, other: "Box") -> float:
+        return max(self.top, other.top) - min(self.bottom, other.bottom)
+
+    def is_level_with(self, other: "Box") -> bool:
+        return -self.gap_down(other) > LEAST_SHARED_HEIGHT * max(self.height, other.height)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A row of text in one frame."""
+
+    words: tuple[str, ...]
+    scores: tuple[float, ...]
+    box: Box
+    start: float
+    end: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def score(self) -> float:
+        """The mean over its characters."""
+        return sum(len(word) * score for word, score in zip(self.words, self.scores, strict=True)) / sum(
+            map(len, self.words)
+        )
+
+
+def tracks_of(frames: Iterable[Result]) -> Iterator[list[Sighting]]:
+    """Each is whatever stood in one place without a pause."""
+    tracks: list[list[Sighting]] = []
+    for frame, start, end in _timed(frames):
+        yield from (track for track in tracks if start - track[-1].end > LONGEST_DROPOUT)
+        free, tracks = [track for track in tracks if start - track[-1].end <= LONGEST_DROPOUT], []
+        for words, box in sorted(_rows(frame), key=lambda row: -len(row[0])):
+            level = [track for track in free if box.is_level_with(track[-1].box) and box.gap_across(track[-1].box) < 0]
+            track = max(level, key=len, default=[])
+            free = [other for other in free if other is not track]
+            track.append(
+                Sighting(tuple(word.text for word in words), tuple(word.score for word in words), box, start, end)
+            )
+            tracks.append(track)
+        tracks += free
+    yield from tracks
+
+
+def _timed(frames: Iterable[Result]) -> Iterator[tuple[Result, float, float]]:
+    """Each stands from its own time, or, where frames were skipped, from the middle one of those before it."""
+    last, start, step = None, 0.0, USUAL_FRAME
+    for frame in frames:
+        if last is not None:
+            seconds, count = (frame.time or 0) - (last.time or 0), (frame.page or 0) - (last.page or 0)
+            step = seconds * (1 + 1 / max(count, 1)) / 2
+            yield last, start, (start := max(start, (last.time or 0) + step))
+        last = frame
+    if last is not None:
+        yield last, start, max(start, (last.time or 0) + step)
+
+
+def _rows(frame: Result) -> list[tuple[list[Word], Box]]:
+    """Not the result's own lines, which a missed word breaks and a table's row joins."""
+    rows: list[tuple[list[Word], Box]] = []
+    for word in frame.words:
+        across, down = zip(*word.polygon, strict=True)
+        box = Box(min(across), min(down), max(across), max(down))
+        for index, (words, row) in enumerate(rows):
+            if _continues(row, box):
+                rows[index] = [*words, word], Box(*map(min, row[:2], box[:2]), *map(max, row[2:], box[2:]))
+                break
+        else:
+            rows.append(([word], box))
+    return rows
+
+
+def _continues(row: Box, word: Box) -> bool:
+    lower, taller = sorted((row.height, word.height))
+    return -row.gap_down(word) > max(0.7 * lower, 0.4 * taller) and row.gap_across(word) < WIDEST_GAP * lower
