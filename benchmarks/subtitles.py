@@ -62,7 +62,7 @@ def script(random: np.random.Generator) -> list[Cue]:
 def footage(photographs: Sequence[Path], size: tuple[int, int], random: np.random.Generator) -> Iterator[Rgb]:
     """Shots that pan and zoom."""
     while True:
-        image = load_image(photographs[random.integers(len(photographs))])
+        image = load_image(photographs[int(random.integers(len(photographs)))])
         whole = np.array(image.shape[1::-1])
         scales = (size / whole).max() * random.uniform(1.15, 1.6, (2, 1))
         views = np.hstack([scales, (size - scales * whole) * random.random((2, 2))])
@@ -81,8 +81,9 @@ def draw_film(
         for number, frame in enumerate(islice(frames, length)):
             image = Image.fromarray(frame)
             for text in (cue.text for cue in cues if cue.start <= number / RATE < cue.end):
-                style = {"anchor": "md", "align": "center", "stroke_width": height // 16, "stroke_fill": "black"}
-                ImageDraw.Draw(image).text((size[0] / 2, size[1] - height), text, "white", font, **style)
+                place, outline = (size[0] / 2, size[1] - height), height // 16
+                pen = ImageDraw.Draw(image)
+                pen.text(place, text, "white", font, "md", align="center", stroke_width=outline, stroke_fill="black")
             video.mux(stream.encode(av.VideoFrame.from_image(image)))
         video.mux(stream.encode())
     return length / RATE

@@ -107,10 +107,12 @@ class Spotter:
         self, video: Picture, *, every: float = 0.0, region: Region | None = None, on_error: OnError = None
     ) -> "list[Cue]":
         """A cue for each stretch in which a text stays on screen, with its frames' readings voted into one."""
-        from cfts_jax.formats.subtitles.cues import read_cues
+        from cfts_jax.formats.subtitles.cues import cues_of
+        from cfts_jax.formats.subtitles.frames import read_frames
 
         check_region(region)
-        return read_cues(partial(self.read_pages, region=region), video, every, region, on_error)
+        frames = read_frames(partial(self.read_pages, region=region), video, every, region, on_error)
+        return cues_of(frames, name_of(video))
 
     def write_pdf(
         self, picture: Picture, path: str | os.PathLike[str], *, region: Region | None = None, on_error: OnError = None

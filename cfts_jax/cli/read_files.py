@@ -10,6 +10,7 @@ from cfts_jax.cli.batch import Batch, Input
 from cfts_jax.cli.messages import say
 from cfts_jax.cli.terminal import Terminal
 from cfts_jax.errors import InputError
+from cfts_jax.inputs.images import name_of
 from cfts_jax.inputs.page import Page, WrongKindError
 from cfts_jax.inputs.streaming import OnError
 from cfts_jax.spotter import Spotter
@@ -40,10 +41,12 @@ def _read_file(options: argparse.Namespace, spotter: Spotter, each: Input, termi
 
         write_searchable(read, each.file, target.path, terminal.report, target.number)
         return
-    from cfts_jax.formats.subtitles.cues import read_cues
+    from cfts_jax.formats.subtitles.cues import cues_of
+    from cfts_jax.formats.subtitles.frames import read_frames
     from cfts_jax.formats.subtitles.srt import as_srt
 
-    subtitles = as_srt(read_cues(read, each.file, options.every, options.region, terminal.report))
+    frames = read_frames(read, each.file, options.every, options.region, terminal.report)
+    subtitles = as_srt(cues_of(frames, name_of(each.file)))
     if target:
         target.write(subtitles.encode())
     else:

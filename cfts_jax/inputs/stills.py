@@ -1,7 +1,7 @@
 """Frames of a video that show the same, so that one reading serves them all."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import cv2
@@ -30,18 +30,18 @@ class Still:
             return self._result
 
 
-def with_stills(pages: Iterable[Page], region: Region | None) -> Iterator[Page]:
+def with_stills(pages: Iterable[Page], region: Region | None, known: Sequence[Still] = ()) -> Iterator[Page]:
     """Takes the pages of one file. Only what lies in the region counts."""
-    still = None
+    last: list[Still] = []
     for page in pages:
         if page.seconds is None:
             yield page
             continue
         image = page.load()
         part, _ = part_of(image, region, page.name)
-        if still is None or _differ(part, part_of(still.image, region, page.name)[0]):
-            still = Still(image)
-        yield replace(page, load=[image].pop, still=still)
+        same = (still for still in (*last, *known) if not _differ(part, part_of(still.image, region, page.name)[0]))
+        last = [next(same, None) or Still(image)]
+        yield replace(page, load=[image].pop, still=last[0])
 
 
 def _differ(one: Rgb, other: Rgb) -> bool:

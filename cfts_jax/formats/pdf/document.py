@@ -52,7 +52,7 @@ class _Layers:
                 page = document.pages[number - 1]
                 page.add_resource(font, pikepdf.Name.Font, self._font_name)
                 page.contents_add(document.make_stream(layer, Filter=pikepdf.Name.FlateDecode), prepend=True)
-            if document.Root.get("/AcroForm", {}).get("/SigFlags", 0):
+            if (form := document.Root.get("/AcroForm")) and form.get("/SigFlags"):
                 log.warning("%s: its digital signatures do not hold for the searchable copy", name)
             document.save(target, encryption=document.is_encrypted, fix_metadata_version=False, min_version="1.6")
 

@@ -1,23 +1,23 @@
 """Rows that stay on screen, joined into cues."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import pairwise
 from statistics import fmean, median
+
+import numpy as np
 
 from cfts_jax.formats.subtitles.tracks import LONGEST_DROPOUT, Box, Sighting, tracks_of
 from cfts_jax.formats.subtitles.voting import stretches_of, voted_text
-from cfts_jax.inputs.images import Picture
-from cfts_jax.inputs.page import WrongKindError
-from cfts_jax.inputs.pages import pages_of
-from cfts_jax.inputs.regions import Region
-from cfts_jax.inputs.stills import with_stills
-from cfts_jax.inputs.streaming import OnError, ReadPages, until_failure
 from cfts_jax.result import Result
 
 SHORTEST = 0.25  # seconds for which a text must be seen; changes nearer together than this are one
 LEAST_SCORE = 0.5  # under it, what stays is a pattern in the footage
 MOST_HEIGHT_RATIO = 1.6  # between the rows of one subtitle
+MOST_DRIFT = 0.3  # of its height, for a text that is fixed to the screen
+
+log = logging.getLogger("cfts_jax")
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,13 @@ class Cue:
 @dataclass(frozen=True)
 class _Row(Cue):
     box: Box
+    moves: bool
 
 
-def read_cues(read: ReadPages, video: Picture, every: float, region: Region | None, on_error: OnError) -> list[Cue]:
-    """With `on_error`, a damaged video gives the cues of the frames that can be decoded."""
-    frames = with_stills(pages_of(video, every), region)
-    if (first := next(frames)).seconds is None:
-        raise WrongKindError(f"{first.name}: only a video has subtitles")
-    return cues_of(read(lambda _, result, __: result, [until_failure(chain([first], frames))], on_error=on_error))
-
-
-def cues_of(frames: Iterable[Result]) -> list[Cue]:
+def cues_of(frames: Iterable[Result], name: str) -> list[Cue]:
     """Takes the results of one video. Text elsewhere on the screen, such as a logo, has cues of its own."""
     rows = sorted((row for track in tracks_of(frames) for row in _rows_of(track)), key=lambda row: row.start)
+    rows = _without_scenery(rows, name)
     return sorted((cue for group in _groups(rows) for cue in _cut(group)), key=lambda cue: (cue.start, cue.end))
 
 
@@ -55,11 +49,29 @@ def _rows_of(track: Sequence[Sighting]) -> list[_Row]:
         ):
             continue
         box = Box(*map(median, zip(*(each.box for each in stretch), strict=True)))
-        row = _Row(stretch[0].start, stretch[-1].end, voted_text(stretch), box)
+        row = _Row(
+            stretch[0].start, stretch[-1].end, voted_text(stretch), box, _drift(stretch) > MOST_DRIFT * box.height
+        )
         if rows and rows[-1].text == row.text and row.start - rows[-1].end <= LONGEST_DROPOUT:
             row = replace(row, start=rows.pop().start)
         rows.append(row)
     return rows
+
+
+def _drift(stretch: Sequence[Sighting]) -> float:
+    """In pixels. Of two opposite edges the steadier counts, since a misreading moves only one."""
+    low, high = np.quantile([each.box for each in stretch], (0.15, 0.85), axis=0, method="nearest")
+    return float(np.minimum(*(high - low).reshape(2, 2)).max())
+
+
+def _without_scenery(rows: list[_Row], name: str) -> list[_Row]:
+    """In a film whose text is mostly fixed to the screen, what moves is a sign in the footage."""
+    fixed = [row for row in rows if not row.moves]
+    if len(fixed) == len(rows) or 2 * len(fixed) <= len(rows):
+        return rows
+    moving = len(rows) - len(fixed)
+    log.warning("%s: passed over %s line%s moving with the footage", name, f"{moving:,}", "s" * (moving > 1))
+    return fixed
 
 
 def _groups(rows: Sequence[_Row]) -> Iterator[list[_Row]]:

@@ -75,15 +75,17 @@ def tracks_of(frames: Iterable[Result]) -> Iterator[list[Sighting]]:
 
 def _timed(frames: Iterable[Result]) -> Iterator[tuple[Result, float, float]]:
     """Each stands from its own time, or, where frames were skipped, from the middle one of those before it."""
-    last, start, step = None, 0.0, USUAL_FRAME
+    last, start, interval = None, 0.0, USUAL_FRAME
     for frame in frames:
         if last is not None:
-            seconds, count = (frame.time or 0) - (last.time or 0), (frame.page or 0) - (last.page or 0)
-            step = seconds * (1 + 1 / max(count, 1)) / 2
-            yield last, start, (start := max(start, (last.time or 0) + step))
+            before, now = last.time or 0, frame.time or 0
+            interval = (now - before) / max((frame.page or 0) - (last.page or 0), 1)
+            end = max(start, (before + interval + now) / 2)
+            yield last, start, end
+            start = end
         last = frame
     if last is not None:
-        yield last, start, max(start, (last.time or 0) + step)
+        yield last, start, max(start, (last.time or 0) + interval)
 
 
 def _rows(frame: Result) -> list[tuple[list[Word], Box]]:

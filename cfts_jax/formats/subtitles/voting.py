@@ -1,7 +1,7 @@
 """Where the text of a track truly changes, and what its frames agree that it says."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -15,7 +15,6 @@ REACH = 1.0  # seconds from its last reading, for which a text is still consider
 SURENESS = 4  # the power of a word's score: a misreading lasts as long as its background, but is seldom sure
 MISSING_WORD = 0.3
 UNLIKENESS = 3  # for a text that has no character in common
-MISSING_CHARACTER = 0.5  # its vote, since characters are more often lost than made up
 
 
 def stretches_of(track: Sequence[Sighting]) -> Iterator[Sequence[Sighting]]:
@@ -42,19 +41,20 @@ def _misfit(sighting: Sighting, words: tuple[str, ...]) -> float:
 
 def voted_text(sightings: Sequence[Sighting]) -> str:
     """Character by character, along the commonest reading; so it can be right where no single frame is."""
-    readings: dict[str, float] = defaultdict(float)
-    for each in sightings:
-        readings[each.text] += each.score + 1e-6
-    pivot = max(readings, key=readings.__getitem__)
+    pivot = Counter(each.text for each in sightings).most_common(1)[0][0]
     # The even slots are the gaps around the pivot's characters.
     ballots: list[dict[str, float]] = [defaultdict(float) for _ in range(2 * len(pivot) + 1)]
-    for text, weight in readings.items():
-        slots = ["", *(slot for character in pivot for slot in (character, ""))]
-        for tag, at, source in Levenshtein.editops(pivot, text):
+    for each in sightings:
+        text = each.text
+        weights = [score**2 for word, score in zip(each.words, each.scores, strict=True) for _ in f"{word} "]
+        votes = [("", 0.0)] * len(ballots)
+        for tag, first, last, source, source_end in Levenshtein.opcodes(pivot, text).as_list():
             if tag == "insert":
-                slots[2 * at] += text[source]
-            else:
-                slots[2 * at + 1] = text[source] if tag == "replace" else ""
-        for ballot, slot in zip(ballots, slots, strict=True):
-            ballot[slot] += weight * (1 if slot else MISSING_CHARACTER)
+                votes[2 * first] = text[source:source_end], weights[source]
+            for at in range(first, last):
+                place = source if tag == "delete" else source + at - first
+                votes[2 * at + 1] = "" if tag == "delete" else text[place], weights[place]
+        for slot, (vote, weight) in enumerate(votes):
+            # Where it has nothing in a gap, it is as sure of that as of the character beside it.
+            ballots[slot][vote] += weight or votes[min(slot + 1, len(votes) - 2)][1]
     return " ".join("".join(max(ballot, key=ballot.__getitem__) for ballot in ballots).split()) or pivot
