@@ -112,7 +112,7 @@ class Spotter:
 
         check_region(region)
         frames = read_frames(partial(self.read_pages, region=region), video, every, region, on_error)
-        return cues_of(frames, name_of(video))
+        return cues_of(frames, name_of(video), every)
 
     def write_pdf(
         self, picture: Picture, path: str | os.PathLike[str], *, region: Region | None = None, on_error: OnError = None

@@ -34,7 +34,7 @@ def read_batch(batch: pa.Table, spotter: Spotter) -> pa.Table:
 
 
 def read_folder(folder: Path, out: Path) -> None:
-    """Ray runs a lost worker's task again, and only a finished task's rows are written."""
+    """Ray runs a lost worker's task again."""
     paths = []
     for file in files_of(folder.absolute(), recursive=True):
         if isinstance(file, Exception):

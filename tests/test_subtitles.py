@@ -59,9 +59,16 @@ def test_the_vote_is_right_where_no_frame_is():
 
 
 def test_subtitles_that_differ_by_little_follow_at_once_or_repeat():
-    texts = ["Go to room 214.", "Go to room 215.", "Go to room 215?", "Wait here\nfor me", "Wait here\nfor them", "No"]
+    texts = [
+        "Go to room 214.",
+        "Go to room 215.",
+        "Go to room 215?",
+        "Wait here\nfor me",
+        "Wait here\nfor them",
+        "Wait here",
+    ]
     expected = [(25 * number, 25 * number + 25, text) for number, text in enumerate(texts)]
-    assert cues(*((text, 25) for text in texts), ("", 10), ("No", 20)) == [*expected, (160, 180, "No")]
+    assert cues(*((text, 25) for text in texts), ("", 10), (texts[-1], 20)) == [*expected, (160, 180, texts[-1])]
 
 
 def test_a_logo_has_its_own_cue_and_a_passing_sign_or_a_pattern_none(caplog):

@@ -46,7 +46,7 @@ def _read_file(options: argparse.Namespace, spotter: Spotter, each: Input, termi
     from cfts_jax.formats.subtitles.srt import as_srt
 
     frames = read_frames(read, each.file, options.every, options.region, terminal.report)
-    subtitles = as_srt(cues_of(frames, name_of(each.file)))
+    subtitles = as_srt(cues_of(frames, name_of(each.file), options.every))
     if target:
         target.write(subtitles.encode())
     else:

@@ -33,9 +33,9 @@ class _Row(Cue):
     moves: bool
 
 
-def cues_of(frames: Iterable[Result], name: str) -> list[Cue]:
+def cues_of(frames: Iterable[Result], name: str, every: float = 0.0) -> list[Cue]:
     """Takes the results of one video. Text elsewhere on the screen, such as a logo, has cues of its own."""
-    rows = sorted((row for track in tracks_of(frames) for row in _rows_of(track)), key=lambda row: row.start)
+    rows = sorted((row for track in tracks_of(frames, every) for row in _rows_of(track)), key=lambda row: row.start)
     rows = _without_scenery(rows, name)
     return sorted((cue for group in _groups(rows) for cue in _cut(group)), key=lambda cue: (cue.start, cue.end))
 

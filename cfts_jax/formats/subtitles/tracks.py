@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
 from cfts_jax.result import Result, Word
@@ -29,11 +31,8 @@ class Box(NamedTuple):
     def gap_down(self, other: "Box") -> float:
         return max(self.top, other.top) - min(self.bottom, other.bottom)
 
-    def is_level_with(self, other: "Box") -> bool:
-        return -self.gap_down(other) > LEAST_SHARED_HEIGHT * max(self.height, other.height)
 
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sighting:
     """A row of text in one frame."""
 
@@ -47,33 +46,50 @@ class Sighting:
     def text(self) -> str:
         return " ".join(self.words)
 
-    @property
+    @cached_property
+    def letters(self) -> str:
+        """Without case and spaces, which are often misread and never all that changes."""
+        return "".join(word.casefold() for word in self.words)
+
+    @cached_property
+    def letter_scores(self) -> list[float]:
+        return [score for word, score in zip(self.words, self.scores, strict=True) for _ in word.casefold()]
+
+    @cached_property
     def score(self) -> float:
-        """The mean over its characters."""
-        return sum(len(word) * score for word, score in zip(self.words, self.scores, strict=True)) / sum(
-            map(len, self.words)
-        )
+        return fmean(self.letter_scores)
 
 
-def tracks_of(frames: Iterable[Result]) -> Iterator[list[Sighting]]:
+def tracks_of(frames: Iterable[Result], every: float) -> Iterator[list[Sighting]]:
     """Each is whatever stood in one place without a pause."""
     tracks: list[list[Sighting]] = []
-    for frame, start, end in _timed(frames):
+    for frame, start, end in _timed(frames, every):
         yield from (track for track in tracks if start - track[-1].end > LONGEST_DROPOUT)
         free, tracks = [track for track in tracks if start - track[-1].end <= LONGEST_DROPOUT], []
         for words, box in sorted(_rows(frame), key=lambda row: -len(row[0])):
-            level = [track for track in free if box.is_level_with(track[-1].box) and box.gap_across(track[-1].box) < 0]
-            track = max(level, key=len, default=[])
-            free = [other for other in free if other is not track]
-            track.append(
-                Sighting(tuple(word.text for word in words), tuple(word.score for word in words), box, start, end)
+            sighting = Sighting(
+                tuple(word.text for word in words), tuple(word.score for word in words), box, start, end
             )
+            followed = (track for track in free if _follows(sighting, track[-1]))
+            track = max(followed, key=lambda track: (_is_in_place(sighting.box, track[-1].box), len(track)), default=[])
+            free = [other for other in free if other is not track]
+            track.append(sighting)
             tracks.append(track)
         tracks += free
     yield from tracks
 
 
-def _timed(frames: Iterable[Result]) -> Iterator[tuple[Result, float, float]]:
+def _follows(sighting: Sighting, last: Sighting) -> bool:
+    """It is in the same place, or is the same text that has moved a little."""
+    gap = max(sighting.box.gap_across(last.box), sighting.box.gap_down(last.box))
+    return _is_in_place(sighting.box, last.box) or (sighting.letters == last.letters and gap < last.box.height)
+
+
+def _is_in_place(one: Box, other: Box) -> bool:
+    return one.gap_across(other) < 0 and -one.gap_down(other) > LEAST_SHARED_HEIGHT * max(one.height, other.height)
+
+
+def _timed(frames: Iterable[Result], every: float) -> Iterator[tuple[Result, float, float]]:
     """Each stands from its own time, or, where frames were skipped, from the middle one of those before it."""
     last, start, interval = None, 0.0, USUAL_FRAME
     for frame in frames:
@@ -85,7 +101,7 @@ def _timed(frames: Iterable[Result]) -> Iterator[tuple[Result, float, float]]:
             start = end
         last = frame
     if last is not None:
-        yield last, start, max(start, (last.time or 0) + interval)
+        yield last, start, max(start, (last.time or 0) + max(interval, every / 2))
 
 
 def _rows(frame: Result) -> list[tuple[list[Word], Box]]:
@@ -100,7 +116,11 @@ def _rows(frame: Result) -> list[tuple[list[Word], Box]]:
                 break
         else:
             rows.append(([word], box))
-    return rows
+    return [(sorted(words, key=_place_along), box) for words, box in rows]
+
+
+def _place_along(word: Word) -> float:
+    return word.polygon[0][0] * (1 if abs(word.angle) <= 90 else -1)
 
 
 def _continues(row: Box, word: Box) -> bool:

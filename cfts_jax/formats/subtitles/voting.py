@@ -13,30 +13,30 @@ from cfts_jax.formats.subtitles.tracks import Sighting
 CHANGE = 0.3  # what it takes to believe in a change; also the most that one frame counts for
 REACH = 1.0  # seconds from its last reading, for which a text is still considered
 SURENESS = 4  # the power of a word's score: a misreading lasts as long as its background, but is seldom sure
-MISSING_WORD = 0.3
+MISSING = 0.3  # for letters that a frame lacks
 UNLIKENESS = 3  # for a text that has no character in common
+SPACE = 3  # its votes, since spaces are far more often lost than made up
 
 
 def stretches_of(track: Sequence[Sighting]) -> Iterator[Sequence[Sighting]]:
     """The changes that explain the readings at the least cost, by Viterbi's algorithm."""
     starts = [each.start for each in track]
     best: tuple[float, tuple[int, ...]] = (0, ())  # a cost, and the frames at which the text changed
-    paths: dict[tuple[str, ...], tuple[float, tuple[int, ...]]] = {}
+    paths: dict[str, tuple[float, tuple[int, ...]]] = {}
     for index, sighting in enumerate(track):
         near = track[bisect_left(starts, sighting.start - REACH) : bisect_right(starts, sighting.start + REACH)]
         changed, weight = (best[0] + CHANGE, (*best[1], index)), min(sighting.end - sighting.start, CHANGE)
-        paths = {each.words: min(paths.get(each.words, changed), changed) for each in near}
-        paths = {words: (cost + weight * _misfit(sighting, words), cuts) for words, (cost, cuts) in paths.items()}
+        paths = {each.letters: min(paths.get(each.letters, changed), changed) for each in near}
+        paths = {text: (cost + weight * _misfit(sighting, text), cuts) for text, (cost, cuts) in paths.items()}
         best = min(paths.values())
     return (track[first:last] for first, last in pairwise((*best[1], len(track))))
 
 
-def _misfit(sighting: Sighting, words: tuple[str, ...]) -> float:
-    if sighting.words == words:
+def _misfit(sighting: Sighting, letters: str) -> float:
+    if not (edits := Levenshtein.editops(sighting.letters, letters)):
         return 0
-    edits = Levenshtein.editops(sighting.words, words)
-    doubt = max(MISSING_WORD if edit.tag == "insert" else sighting.scores[edit.src_pos] ** SURENESS for edit in edits)
-    return doubt + UNLIKENESS * sighting.score * Levenshtein.normalized_distance(sighting.text, " ".join(words))
+    doubt = max(MISSING if edit.tag == "insert" else sighting.letter_scores[edit.src_pos] ** SURENESS for edit in edits)
+    return doubt + UNLIKENESS * sighting.score * len(edits) / max(len(letters), len(sighting.letters))
 
 
 def voted_text(sightings: Sequence[Sighting]) -> str:
@@ -56,5 +56,7 @@ def voted_text(sightings: Sequence[Sighting]) -> str:
                 votes[2 * at + 1] = "" if tag == "delete" else text[place], weights[place]
         for slot, (vote, weight) in enumerate(votes):
             # Where it has nothing in a gap, it is as sure of that as of the character beside it.
-            ballots[slot][vote] += weight or votes[min(slot + 1, len(votes) - 2)][1]
+            weight = weight or votes[min(slot + 1, len(votes) - 2)][1]
+            parts_words = vote == " " and pivot[(slot + 1) // 2 :][:1].isalnum()
+            ballots[slot][vote] += weight * (SPACE if parts_words else 1)
     return " ".join("".join(max(ballot, key=ballot.__getitem__) for ballot in ballots).split()) or pivot
