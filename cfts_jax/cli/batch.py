@@ -42,7 +42,7 @@ class Input:
 
 class Batch:
     def __init__(self, options: argparse.Namespace) -> None:
-        self._options, self._wanted = options, Counter[str]()
+        self._options, self._wanted, self._given = options, Counter[Path](), set[str]()
         self._folders = {name: folder for name in ("out", "draw", "heatmaps") if (folder := getattr(options, name))}
         self.inputs: list[Input] = []
         self.resumed = 0
@@ -65,16 +65,21 @@ class Batch:
         names = {"out": result, "draw": f"{name}_words.png", "heatmaps": f"{name}_maps.png"}
         targets = {}
         for option, folder in self._folders.items():
-            path = folder / stem.parent / names[option]
-            key = str(path).casefold()  # as some file systems see it
-            self._wanted[key] += 1
-            target = Target(path, self._wanted[key])
+            target = self._claim(folder / stem.parent / names[option])
             if not (self._options.resume and target.is_there()):
                 targets[option] = target
         if self._options.resume and not targets:
             self.resumed += 1
             return None
         return targets
+
+    def _claim(self, path: Path) -> Target:
+        while True:
+            self._wanted[path] += 1
+            name = str(numbered(path, self._wanted[path])).casefold()  # as some file systems see it
+            if name not in self._given:
+                self._given.add(name)
+                return Target(path, self._wanted[path])
 
     def _found(self) -> Iterator[tuple[Picture | InputError, bool, Path]]:
         """Listed before anything is written. Each comes with its path under the folder that holds them all."""
@@ -94,10 +99,8 @@ class Batch:
         """Drawings and PDFs among the inputs would be inputs themselves the next time."""
         if not self._options.resume:
             return
-        read = {
-            os.path.realpath(folder) for folder in {Path(file).parent for file in files if isinstance(file, str | Path)}
-        }
-        read |= set(map(os.path.realpath, self._options.inputs))
+        parents = {Path(file).parent for file in files if isinstance(file, str | Path)}
+        read = {os.path.realpath(folder) for folder in (*parents, *self._options.inputs)}
         for option, folder in self._folders.items():
             if (option != "out" or self._options.format == "pdf") and os.path.realpath(folder) in read:
                 raise InputError(

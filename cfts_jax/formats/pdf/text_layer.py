@@ -1,14 +1,14 @@
 """The words of a page as invisible text, each stretched over its place. Points are complex numbers here."""
 
 import cmath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.formats.pdf.font import ADVANCE, DESCENT, EM, InvisibleFont
-from cfts_jax.result import Line, Point, Result, Word
+from cfts_jax.result import Point, Result, Word
 
 STRAYING = 0.35  # of its height: how far from a common baseline a word may be moved
 MOST_HEIGHT_RATIO = 1.7
@@ -46,7 +46,7 @@ def text_layer(result: Result, corners: Sequence[Point], font: InvisibleFont, fo
     scale, rightward = np.array([width / result.width, -height / result.height]), (top_right - origin) / width
     commands = [f"q {_matrix(rightward, origin)} cm BT 3 Tr"]
     for line in result.lines:
-        spaces = list(_spaces(line))
+        spaces = [" " * bool(gap) for gap, _ in line.spaced_words()][1:] + [" "]  # after each word
         places = _apart([_place_of(word, scale) for word in line.words], spaces)
         aligned = _aligned(places)
         words = list(zip((word.text for word in line.words), aligned or places, spaces, strict=True))
@@ -87,14 +87,6 @@ def _aligned(places: list[Place]) -> list[Place] | None:
         if abs(turned.imag - middle).max() <= STRAYING * height:
             return [Place(start, end, height) for start, end in ((turned.real + 1j * middle) * ahead).tolist()]
     return None
-
-
-def _spaces(line: Line) -> Iterator[str]:
-    """What follows each word: a space, unless the line's own text runs on."""
-    rest = line.text
-    for word in line.words:
-        rest = rest.partition(word.text)[2]
-        yield "" if rest[:1].strip() else " "
 
 
 def _is_slanted(place: Place) -> bool:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from statistics import fmean, median
+from statistics import fmean, median, mode
 
 import numpy as np
 
@@ -59,8 +59,11 @@ def _rows_of(track: Sequence[Sighting]) -> list[_Row]:
 
 
 def _drift(stretch: Sequence[Sighting]) -> float:
-    """In pixels. Of two opposite edges the steadier counts, since a misreading moves only one."""
-    low, high = np.quantile([each.box for each in stretch], (0.15, 0.85), axis=0, method="nearest")
+    """In pixels. Of two opposite edges the steadier counts, since an outline often wavers at one."""
+    usual = mode(each.letters for each in stretch)
+    low, high = np.quantile(
+        [each.box for each in stretch if each.letters == usual], (0.15, 0.85), axis=0, method="nearest"
+    )
     return float(np.minimum(*(high - low).reshape(2, 2)).max())
 
 

@@ -66,27 +66,26 @@ def tracks_of(frames: Iterable[Result], every: float) -> Iterator[list[Sighting]
     for frame, start, end in _timed(frames, every):
         yield from (track for track in tracks if start - track[-1].end > LONGEST_DROPOUT)
         free, tracks = [track for track in tracks if start - track[-1].end <= LONGEST_DROPOUT], []
-        for words, box in sorted(_rows(frame), key=lambda row: -len(row[0])):
-            sighting = Sighting(
-                tuple(word.text for word in words), tuple(word.score for word in words), box, start, end
-            )
-            followed = (track for track in free if _follows(sighting, track[-1]))
-            track = max(followed, key=lambda track: (_is_in_place(sighting.box, track[-1].box), len(track)), default=[])
-            free = [other for other in free if other is not track]
-            track.append(sighting)
-            tracks.append(track)
-        tracks += free
+        left = sorted(_sightings(frame, start, end), key=lambda sighting: -len(sighting.letters))
+        for follows in (_is_in_place, _has_moved):
+            for sighting in left.copy():
+                if track := max((track for track in free if follows(sighting, track[-1])), key=len, default=None):
+                    free = [other for other in free if other is not track]
+                    left.remove(sighting)
+                    track.append(sighting)
+                    tracks.append(track)
+        tracks += [*free, *([sighting] for sighting in left)]
     yield from tracks
 
 
-def _follows(sighting: Sighting, last: Sighting) -> bool:
-    """It is in the same place, or is the same text that has moved a little."""
-    gap = max(sighting.box.gap_across(last.box), sighting.box.gap_down(last.box))
-    return _is_in_place(sighting.box, last.box) or (sighting.letters == last.letters and gap < last.box.height)
-
-
-def _is_in_place(one: Box, other: Box) -> bool:
+def _is_in_place(sighting: Sighting, last: Sighting) -> bool:
+    one, other = sighting.box, last.box
     return one.gap_across(other) < 0 and -one.gap_down(other) > LEAST_SHARED_HEIGHT * max(one.height, other.height)
+
+
+def _has_moved(sighting: Sighting, last: Sighting) -> bool:
+    one, other = sighting.box, last.box
+    return sighting.letters == last.letters and max(one.gap_across(other), one.gap_down(other)) < other.height
 
 
 def _timed(frames: Iterable[Result], every: float) -> Iterator[tuple[Result, float, float]]:
@@ -104,8 +103,8 @@ def _timed(frames: Iterable[Result], every: float) -> Iterator[tuple[Result, flo
         yield last, start, max(start, (last.time or 0) + max(interval, every / 2))
 
 
-def _rows(frame: Result) -> list[tuple[list[Word], Box]]:
-    """Not the result's own lines, which a missed word breaks and a table's row joins."""
+def _sightings(frame: Result, start: float, end: float) -> Iterator[Sighting]:
+    """Rows, and not the result's own lines, which a missed word breaks and a table's row joins."""
     rows: list[tuple[list[Word], Box]] = []
     for word in frame.words:
         across, down = zip(*word.polygon, strict=True)
@@ -116,11 +115,9 @@ def _rows(frame: Result) -> list[tuple[list[Word], Box]]:
                 break
         else:
             rows.append(([word], box))
-    return [(sorted(words, key=_place_along), box) for words, box in rows]
-
-
-def _place_along(word: Word) -> float:
-    return word.polygon[0][0] * (1 if abs(word.angle) <= 90 else -1)
+    for words, box in rows:
+        words.sort(key=lambda word: word.polygon[0][0] * (1 if abs(word.angle) <= 90 else -1))
+        yield Sighting(tuple(word.text for word in words), tuple(word.score for word in words), box, start, end)
 
 
 def _continues(row: Box, word: Box) -> bool:
