@@ -99,6 +99,12 @@ def test_a_bad_files_name_is_kept_for_it(tree, tmp_path):
     assert contents(tmp_path / "out") == {"a.txt": b"Almond\n", "a-2.txt": b"Berry\n"}
 
 
+def test_a_numbered_name_is_not_taken_for_another_inputs(tree, tmp_path):
+    command = ["--out", tmp_path / "out", "--resume", tree / "a.png", tree / "sub/a.png"]
+    assert read(*command) == read(*command, (tree / "sub/deep/b_1.png").rename(tree / "a-2.png")) == 0
+    assert (tmp_path / "out/a-2-2.txt").read_text() == "Cherry\n"
+
+
 def test_resume_refuses_what_it_cannot_tell(tree, capsys):
     assert read(tree, "--format=pdf", "--out", tree, "--resume") == 1
     assert "cannot tell results from inputs" in capsys.readouterr().err

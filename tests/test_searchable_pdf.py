@@ -203,7 +203,8 @@ def test_a_page_with_text_is_not_read(spotter, tmp_path, monkeypatch, caplog):
     assert (again.name, again.read_bytes()) == ("c-2.pdf", path.read_bytes())
 
 
-def test_a_page_that_fails(tmp_path, capsys):
+def test_a_page_that_fails(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("cfts_jax.inputs.pdf.PAGES_FOR_AN_OPENING", 2)
     with scan(*map(sign, ["First", "Second", "Third"])) as document:
         document.pages[1].MediaBox = [0, 0, 14000, 14000]
         document.save(tmp_path / "huge.pdf")

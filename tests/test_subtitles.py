@@ -67,8 +67,9 @@ def test_subtitles_that_differ_by_little_follow_at_once_or_repeat():
         "Wait here\nfor them",
         "Wait here",
     ]
+    texts += ["Wait here\nor go"]  # a line moves up
     expected = [(25 * number, 25 * number + 25, text) for number, text in enumerate(texts)]
-    assert cues(*((text, 25) for text in texts), ("", 10), (texts[-1], 20)) == [*expected, (160, 180, texts[-1])]
+    assert cues(*((text, 25) for text in texts), ("", 10), (texts[-1], 20)) == [*expected, (185, 205, texts[-1])]
 
 
 def test_a_logo_has_its_own_cue_and_a_passing_sign_or_a_pattern_none(caplog):

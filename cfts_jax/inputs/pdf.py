@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 DPI, POINTS_IN_AN_INCH = 200, 72
 HEADER_REACH = 1024  # viewers allow so many bytes before the header
+PAGES_FOR_AN_OPENING = 20  # PDFium keeps the pictures of every page that it has seen until the document is closed
 
 # PDFium allows one call at a time in a process, even on different documents.
 # Re-entrant, because the garbage collector may close an abandoned document in the middle of a call.
@@ -36,25 +37,33 @@ def is_pdf(head: bytes) -> bool:
 def pages(file: BinaryIO, name: str) -> Iterator[Page]:
     try:
         import pikepdf  # noqa: F401
-        import pypdfium2
+        import pypdfium2  # noqa: F401
     except ModuleNotFoundError:
         raise InputError(f"{name}: reading PDF needs the `pdf` extra: pip install '.[pdf]'") from None
+    with _opened_document(file) as document, _PDFIUM:
+        check_count(len(document), name)
+        sizes = [document.get_page_size(index) for index in range(len(document))]
+    units = _user_units(file, name)
+    for first in range(0, len(sizes), PAGES_FOR_AN_OPENING):
+        with _opened_document(file) as document:
+            for index, (width, height) in enumerate(sizes[first : first + PAGES_FOR_AN_OPENING], first):
+                scale = _scale(width * height, units.get(index, 1))
+                size = (math.ceil(height * scale), math.ceil(width * scale))
+                load = partial(_draw, document, index, scale, size, name)
+                describe = partial(_describe, document, index, name)
+                yield Page(load, math.prod(size), shares_file=True, number=index + 1, in_pdf=describe)
+
+
+@contextmanager
+def _opened_document(file: BinaryIO) -> Iterator["PdfDocument"]:
+    import pypdfium2
+
     with _PDFIUM:
         document = pypdfium2.PdfDocument(file)
     try:
         with _PDFIUM:
             document.init_forms()
-            check_count(len(document), name)
-            sizes = [document.get_page_size(index) for index in range(len(document))]
-        units = _user_units(file, name)
-        for index, (width, height) in enumerate(sizes):
-            scale = _scale(width * height, units.get(index, 1))
-            size = (math.ceil(height * scale), math.ceil(width * scale))
-            load, describe = (
-                partial(_draw, document, index, scale, size, name),
-                partial(_describe, document, index, name),
-            )
-            yield Page(load, math.prod(size), shares_file=True, number=index + 1, in_pdf=describe)
+        yield document
     finally:
         with _PDFIUM:
             document.close()
@@ -77,20 +86,20 @@ def _scale(area: float, unit: float) -> float:
 
 
 @contextmanager
-def _opened(document: "PdfDocument", index: int, name: str) -> Iterator["PdfiumPage"]:
+def _opened_page(document: "PdfDocument", index: int, name: str) -> Iterator["PdfiumPage"]:
     with _PDFIUM, blame(f"{name}, page {index + 1}", *DECODING_ERRORS), closing(document[index]) as page:
         yield page
 
 
 def _draw(document: "PdfDocument", index: int, scale: float, size: tuple[int, int], name: str) -> Rgb:
     check_size(*size, f"{name}, page {index + 1}")
-    with _opened(document, index, name) as page, closing(page.render(scale, rev_byteorder=True)) as bitmap:
+    with _opened_page(document, index, name) as page, closing(page.render(scale, rev_byteorder=True)) as bitmap:
         return np.array(bitmap.to_numpy()[..., :3])
 
 
 def _describe(document: "PdfDocument", index: int, name: str) -> PdfPage:
     """The corners are those that PDFium draws, whatever the page's boxes and rotation."""
-    with _opened(document, index, name) as page, closing(page.get_textpage()) as text:
+    with _opened_page(document, index, name) as page, closing(page.get_textpage()) as text:
         left, bottom, right, top = page.get_bbox()
         clockwise, turns = [(left, top), (right, top), (right, bottom), (left, bottom)], page.get_rotation() // 90
         corners = tuple(clockwise[(corner - turns) % 4] for corner in (0, 1, 3))

@@ -46,7 +46,7 @@ def text_layer(result: Result, corners: Sequence[Point], font: InvisibleFont, fo
     scale, rightward = np.array([width / result.width, -height / result.height]), (top_right - origin) / width
     commands = [f"q {_matrix(rightward, origin)} cm BT 3 Tr"]
     for line in result.lines:
-        spaces = [" " * bool(gap) for gap, _ in line.spaced_words()][1:] + [" "]  # after each word
+        spaces = [*(" " * bool(gap) for gap, _ in line.spaced_words()), " "][1:]  # after each word
         places = _apart([_place_of(word, scale) for word in line.words], spaces)
         aligned = _aligned(places)
         words = list(zip((word.text for word in line.words), aligned or places, spaces, strict=True))
