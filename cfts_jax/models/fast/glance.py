@@ -52,7 +52,7 @@ class Collage:
 
     def in_the_picture(self, lines: TextLines) -> TextLines:
         inside = are_inside(lines, self._places)
-        return TextLines(lines.bands + self._shifts[inside.argmax(1), None, None], lines.scores)[inside.any(1)]
+        return TextLines(lines.bands + self._shifts[inside.argmax(1), None, None], lines.scores)[inside.sum(1) > 0]
 
 
 def are_inside(lines: TextLines, boxes: np.ndarray) -> np.ndarray:

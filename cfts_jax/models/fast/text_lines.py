@@ -71,7 +71,7 @@ class _Runs:
     def __init__(self, mask: np.ndarray) -> None:
         self._width = mask.shape[1]
         starts, ends = np.flatnonzero(np.diff(mask.ravel(), prepend=False)).reshape(-1, 2).T
-        owners = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1].ravel()[starts]
+        owners = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1].ravel()[starts].astype(int)
         areas = np.bincount(owners, ends - starts).astype(int)
         order = np.argsort(owners, kind="stable")
         order = order[areas[owners[order]] >= LEAST_AREA]
@@ -85,7 +85,8 @@ class _Runs:
         runs = np.repeat(np.arange(len(counts)), counts)
         steps = np.arange(len(runs)) - (counts.cumsum() - counts)[runs]
         places = self._starts[runs] + np.minimum(steps * strides[runs], self._lengths[runs] - 1)
-        return *np.divmod(places, self._width), self._owners[runs]
+        rows, columns = np.divmod(places, self._width)
+        return rows, columns, self._owners[runs]
 
 
 class _MarkedCells:
