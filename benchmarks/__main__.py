@@ -61,7 +61,7 @@ def _on_data_sets(options: argparse.Namespace, data: Path, peers: Path) -> None:
     (icdar2015,) = find_data_sets(data / "icdar2015")
     entries = icdar2015.split("test")[: options.pictures]
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench([entry.image for entry in entries], peers, Path(scratch))
+        bench = Bench([entry.image for entry in entries], data / "unlabelled/price_tags", peers, Path(scratch))
         if rows := [row for name, case in CASES.items() if name in options.only for row in case(bench)]:
             _show(markdown([HEADER, *rows]))
         if "toolkit" in options.only:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from cfts_jax.errors import InputError
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.synth.phrases import sign_phrase
 
@@ -15,11 +16,16 @@ def save(image: Image.Image, file: Path) -> Path:
     return file
 
 
-def enlarged(photograph: Path, file: Path) -> Path:
-    """12 megapixels, with a sensor's noise so that it decodes as slowly as a real one."""
-    pixels = np.asarray(Image.open(photograph).resize((4000, 3000), Image.Resampling.BICUBIC))
-    noisy = pixels + 3 * RandomGenerator(0).noise((3000, 4000, 1))
-    return save(Image.fromarray(noisy.clip(0, 255).astype(np.uint8)), file)
+def twelve_megapixels(folder: Path, count: int) -> list[Path]:
+    """Spread over all those of the tree, since neighbours show one scene."""
+    found = [file for file in sorted(folder.rglob("*.jpg")) if Image.open(file).size == (4032, 3024)]
+    if len(found) < count:
+        raise InputError(f"{folder}: has fewer than {count} photographs of 4032 x 3024 pixels")
+    return found[:: len(found) // count][:count]
+
+
+def empty_screen(file: Path) -> Path:
+    return save(Image.new("RGB", (3840, 2160), (240, 240, 244)), file)
 
 
 def tiled(photograph: Path, file: Path, columns: int, rows: int) -> Path:

@@ -30,6 +30,7 @@ TableRow = tuple[str, ...]
 @dataclass(frozen=True)
 class Bench:
     photographs: Sequence[Path]
+    large_photographs: Path  # a folder with some of 12 megapixels
     peers: Path
     scratch: Path
 
@@ -64,8 +65,9 @@ def one_thread(bench: Bench) -> Iterator[TableRow]:
 
 
 def shapes(bench: Bench) -> Iterator[TableRow]:
-    large = [inputs.enlarged(file, bench.scratch / f"large_{file.name}") for file in bench.photographs[:ROUNDS]]
-    yield _against_tiny(bench, "A 12-megapixel photograph", large * 2)
+    large = inputs.twelve_megapixels(bench.large_photographs, 4 * ROUNDS)
+    yield _against_tiny(bench, "A 12-megapixel photograph", large)
+    yield _against_tiny(bench, "An empty 4K screenshot", [inputs.empty_screen(bench.scratch / "empty.png")] * ROUNDS)
     yield _against_tiny(bench, "A page of 500 words", [inputs.page(500, bench.scratch / "page.jpg")] * ROUNDS)
     yield _against_tiny(bench, "A 200 x 50 crop", [inputs.crop(bench.scratch / "crop.jpg")] * 5 * ROUNDS)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 import jax
@@ -23,6 +24,7 @@ from cfts_jax.models.loading import open_backend, open_jax_backend, open_model
 from cfts_jax.models.paper.engine import Settings
 from cfts_jax.models.paper.recipe import PaperRecipe
 from cfts_jax.resizing import rescaled
+from cfts_jax.runtime.backends import OnnxBackend
 from cfts_jax.runtime.jax_backend import compiled
 from cfts_jax.scoring.protocols import score
 from cfts_jax.synth.assets import gather_assets
@@ -43,27 +45,39 @@ def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def toolkit(icdar2015: DataSet, scratch: Path) -> Iterator[Line]:
-    yield from _arithmetic()
+    yield from _arithmetic(icdar2015)
     yield from _scoring_and_lexicon(icdar2015)
     yield from _paper_decoding(icdar2015)
     yield from _batches(icdar2015, scratch)
 
 
-def _arithmetic() -> Iterator[Line]:
+def _arithmetic(icdar2015: DataSet) -> Iterator[Line]:
     model, square = open_model("fast"), jax.numpy.ones((2048, 2048))
     # VNNI does four int8 products in the time of one float product.
     peak = 4 * 2048**3 / _seconds(lambda: square @ square)
-    exported, flax = open_backend(model), open_jax_backend(model)
+    exported, flax, for_a_pixel = open_backend(model), open_jax_backend(model), {}
     for name, shape in (("find", (1, 736, 1280, 3)), ("read", (1, 32, 4096, 1))):
         pixels = np.zeros(shape, np.uint8)
         costs = compiled(flax.network, name).lower(flax.variables, pixels).cost_analysis()
         assert costs is not None
         products = costs["flops"] / 2
+        for_a_pixel[name] = products / pixels.size
         rate = products / _seconds(partial(exported.run, name, pixels), 20)
         yield (
             f"Arithmetic of `{name}`",
             f"{rate / 1e9:.0f} GMAC/s, {rate / peak:.0%} of four times a large float matmul's",
         )
+    spotter, entries = Spotter(), icdar2015.split("test")
+    counts, run = [], OnnxBackend.run
+
+    def counted(backend: OnnxBackend, name: str, pixels: np.ndarray) -> np.ndarray:
+        counts.append(for_a_pixel[name] * pixels.size)
+        return run(backend, name, pixels)
+
+    with patch.object(OnnxBackend, "run", counted):
+        for entry in entries:
+            spotter.read(entry.image)
+    yield "Multiplications for an ICDAR 2015 photograph, mean", f"{sum(counts) / len(entries) / 1e9:.2f} G"
 
 
 def _scoring_and_lexicon(icdar2015: DataSet) -> Iterator[Line]:
@@ -97,7 +111,7 @@ def _batches(icdar2015: DataSet, scratch: Path) -> Iterator[Line]:
             make_batch(recipe, corpus, WESTERN, 0, step, 0)
 
     for name, recipe, pictures in (
-        ("fast", FastRecipe(), "6 mosaics and 30 rows"),
+        ("fast", FastRecipe(), f"{FastRecipe.pictures} mosaics and {FastRecipe.rows} rows"),
         ("paper", PaperRecipe(), "5 crops"),
     ):
         seconds = _seconds(partial(make_eight, recipe), 1)

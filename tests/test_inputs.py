@@ -169,7 +169,7 @@ def test_a_fax_is_read_in_its_true_shape_and_reported_in_its_own_pixels(spotter,
     truths = [write(paper, line, (30, 40 + 50 * row), 20) for row, line in enumerate(lines)]
     fax = paper.resize((612, 98), Image.Resampling.BOX)
     result = spotter.read(encoded(fax, image_format, dpi=(204, 98)))
-    assert (result.text.splitlines(), result.height) == (lines, 98)
+    assert ([line.text for line in result.lines], result.height) == (lines, 98)
     assert centre(result.words[-1])[1] == pytest.approx(truths[1].polygon[:, 1].mean() * 98 / 204, abs=2)
     assert only_page(encoded(fax, image_format, dpi=(204, 98)))[1] == pytest.approx(204 / 98, 0.01)
 
