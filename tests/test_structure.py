@@ -60,6 +60,26 @@ def prose(seed, lines, width):
     return wrapped[:-1]
 
 
+@pytest.mark.parametrize("alphabetical", [True, False])
+def test_an_index_is_read_down_its_columns_and_a_table_of_its_shape_across(alphabetical):
+    terms = sorted(set(WORDS))[:16] if alphabetical else WORDS[:16]
+    numbers, words = [str(11 + 37 * place % 80) for place in range(16)], []
+    for left, part in ((0, slice(8)), (17, slice(8, 16))):
+        words += typeset(terms[part], left) + typeset(numbers[part], left + 14)
+    entries = [f"{term}\t{number}" for term, number in zip(terms, numbers, strict=True)]
+    rows = ["\t".join(pair) for pair in zip(entries[:8], entries[8:], strict=True)]
+    assert [line.text for line in result_for(words).lines] == (entries if alphabetical else rows)
+
+
+def test_terms_that_hang_above_their_descriptions_stay_with_them():
+    words, expected = [], []
+    for number, term in enumerate(["verbose", "recursive", "interactive", "preserve"]):
+        lines = prose(number, 3, 24)
+        words += typeset([term], 0, 6 * number) + typeset(lines, 7, 6 * number + 1.3)
+        expected += [term, *lines]
+    assert [line.text for line in result_for(words).lines] == expected
+
+
 @pytest.mark.parametrize("degrees", [0, 2, -9, 90, 180])
 @pytest.mark.parametrize("justified", [False, True])
 def test_columns_an_em_apart_are_read_in_turn_between_what_spans_them(degrees, justified):

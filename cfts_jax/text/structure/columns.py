@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from cfts_jax.text.structure.paragraphs import is_prose, passages_of
+from cfts_jax.text.structure.paragraphs import is_index, is_prose, passages_of
 from cfts_jax.text.structure.pieces import Piece, one_above_another, side_by_side, split_at
 from cfts_jax.text.structure.rows import rows_of
 
@@ -16,9 +16,10 @@ Block = list[Piece]
 # Lengths are in text heights.
 STEP, MOST_STEPS = 0.125, 4000  # of the places at which a gutter is sought
 SURE_ROWS, MOSTLY = 8, 0.7
-WIDE_COLUMN, ALIGNED = 8, 0.3
+WIDE_COLUMN, ALIGNED, BESIDE = 8, 0.3, 0.8
 HEADING_GAP, MARGINAL_GAP, SECTION_GAP, ROW_GAP = 1.2, 1.7, 3.2, 0.4  # between the cores of lines
 NEARLY_LEVEL, LARGER = 1.0, 1.15
+MOST_INDEX_SLABS = 5  # an index's first column may fall into terms, leaders and numbers
 FEWEST_LETTERS = 4  # in a column's usual line: anything less is a list's markers, or a table's numbers
 
 
@@ -125,7 +126,11 @@ def _section_starts(strata: list[Block], gutter: float, size: float) -> list[int
 
 
 def _columns(pieces: Block, size: float) -> list[Block]:
-    slabs = _with_their_markers(side_by_side(pieces))
+    slabs = side_by_side(pieces)
+    for number in range(1, min(len(slabs), MOST_INDEX_SLABS)):
+        if all(is_index(rows_of(_joined(side))) for side in (slabs[:number], slabs[number:])):
+            return [_joined(slabs[:number]), _joined(slabs[number:])]
+    slabs = _with_their_markers(slabs)
     if len(slabs) == 1:
         return slabs
     cuts = [number for number, pair in enumerate(pairwise(map(rows_of, slabs)), 1) if _are_columns(*pair, size)]
@@ -174,14 +179,20 @@ def _is_gutter(left: list[Piece], right: list[Piece], size: float) -> bool:
 
 
 def _share_level(passages: list[Block], others: list[Block], size: float, centred: bool) -> float:
-    """Of the passages, those that begin level with one of the others, or that are centred beside one."""
+    """Of the passages, those that begin level with one of the others, stand centred beside one, or head one."""
 
     def places(rows: Block) -> list[float]:
         return [rows[0].middle, (rows[0].middle + rows[-1].middle) / 2][: 1 + centred]
 
-    marks = [*sorted(chain.from_iterable(map(places, others))), np.inf]
-    near = ALIGNED * size
-    level = [any(marks[bisect_left(marks, place - near)] < place + near for place in places(each)) for each in passages]
+    def any_near(marks: list[float], place: float, reach: float) -> bool:
+        return bisect_left(marks, place - reach * size) < bisect_left(marks, place + reach * size)
+
+    starts, lines = sorted(chain.from_iterable(map(places, others))), sorted(row.middle for row in chain(*others))
+    level = [
+        any(any_near(starts, place, ALIGNED) for place in places(each))
+        or (not any_near(lines, each[0].middle, BESIDE) and any_near(starts, each[0].middle + size, BESIDE))
+        for each in passages
+    ]
     return sum(level) / len(level)
 
 

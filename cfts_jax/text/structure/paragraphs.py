@@ -13,6 +13,7 @@ WIDER_LEADING, OTHER_SIZE = 1.25, 1.3  # ratios that begin a paragraph
 INDENT, SLACK, CELL_GAP = 0.7, 1.0, 1.5
 NARROWEST_PROSE, FEWEST_WORDS = 7, 2
 LEAST_PLAIN = 0.6  # a share of the words
+FEWEST_ENTRIES, LEAST_ORDERED = 6, 0.75  # of an index
 _PLAIN_WORD = re.compile(r"[(\"'‘“„«¿¡]?[^\W\d_]+(?:['’-][^\W\d_]+)*[-.,;:!?)\"'’”»]{0,2}")
 MARKER = re.compile(r"[•·▪◦–—*-]|\(?(\d{1,2}|[a-z]|[ivx]{2,4})\)|\d{1,2}\.|\[\d+\]")
 
@@ -46,6 +47,16 @@ def is_prose(rows: Sequence[Piece]) -> bool:
     if sum(_PLAIN_WORD.fullmatch(word) is not None for word in words) < LEAST_PLAIN * len(words):
         return False
     return _mostly_wraps(rows, [each for group in _evenly_spaced(rows) for each in _flows(group)])
+
+
+def is_index(rows: Sequence[Piece]) -> bool:
+    """Entries in alphabetical order, each ending in a number. Two such lists are level, but are not one table."""
+    numbered = [row for row in rows if len(row.words) > 1 and row.words[-1].text[-1].isdigit()]
+    if len(numbered) < max(FEWEST_ENTRIES, len(rows) / 2):
+        return False
+    keys = [" ".join(word.text for word in row.words).casefold() for row in numbered]
+    keys = [re.sub(r"^\W+|[\W\d]+$", "", key) for key in keys]
+    return sum(key < after and key[:1].isalpha() for key, after in pairwise(keys)) >= LEAST_ORDERED * (len(keys) - 1)
 
 
 def has_cells(row: Piece) -> bool:
