@@ -71,6 +71,19 @@ def test_an_index_is_read_down_its_columns_and_a_table_of_its_shape_across(alpha
     assert [line.text for line in result_for(words).lines] == (entries if alphabetical else rows)
 
 
+def test_terms_stay_beside_descriptions_that_look_like_running_text():
+    terms, lines = ["--verbose", "--recursive", "--force", "--preserve", "--target", "--quiet"], prose(1, 6, 24)
+    result = result_for(typeset(terms) + typeset(lines, 8))
+    assert [line.text for line in result.lines] == ["\t".join(row) for row in zip(terms, lines, strict=True)]
+
+
+def test_a_short_river_does_not_part_a_paragraph():
+    whole, left, right = prose(1, 2, 30), prose(2, 3, 14), prose(3, 3, 14)
+    words = typeset(whole[:1]) + typeset(left, 0, 1.3) + typeset(right, 15, 1.3) + typeset(whole[1:], 0, 5.2)
+    across = [whole[0], *map(" ".join, zip(left, right, strict=True)), whole[1]]
+    assert result_for(words).text.split() == " ".join(across).split()
+
+
 def test_terms_that_hang_above_their_descriptions_stay_with_them():
     words, expected = [], []
     for number, term in enumerate(["verbose", "recursive", "interactive", "preserve"]):

@@ -15,9 +15,10 @@ Block = list[Piece]
 
 # Lengths are in text heights.
 STEP, MOST_STEPS = 0.125, 4000  # of the places at which a gutter is sought
-SURE_ROWS, MOSTLY = 8, 0.7
+SURE_ROWS, MOSTLY, NEARLY_ALL = 8, 0.7, 0.9
+SLIM = 0.6  # of its neighbour's width
 WIDE_COLUMN, ALIGNED, BESIDE = 8, 0.3, 0.8
-HEADING_GAP, MARGINAL_GAP, SECTION_GAP, ROW_GAP = 1.2, 1.7, 3.2, 0.4  # between the cores of lines
+HEADING_GAP, MARGINAL_GAP, SECTION_GAP, ROW_GAP, LINE_GAP = 1.2, 1.7, 3.2, 0.4, 0.85  # between the cores of lines
 NEARLY_LEVEL, LARGER = 1.0, 1.15
 MOST_INDEX_SLABS = 5  # an index's first column may fall into terms, leaders and numbers
 FEWEST_LETTERS = 4  # in a column's usual line: anything less is a list's markers, or a table's numbers
@@ -57,6 +58,8 @@ def _divisions(strata: list[Block], size: float) -> Iterator[tuple[int, int, lis
             continue
         tried[rows[:, None], gaps[first:end, ~inked[first:end].any(0)]] = True
         first, end = _without_strays(strata, first, end, size)
+        if heights[first:end].sum() < SURE_ROWS and _is_within_a_paragraph(strata, first, end, size):
+            continue
         if parts := _parts(strata[first:end], origin + (place + 0.5) * step, size):
             taken[first:end] = True
             yield first, end, parts
@@ -86,6 +89,12 @@ def _without_strays(strata: list[Block], first: int, end: int, size: float) -> t
         return beyond < within - ALIGNED * size
 
     return first + is_stray(first, first - 1, first + 1), end - is_stray(end - 1, end, end - 2)
+
+
+def _is_within_a_paragraph(strata: list[Block], first: int, end: int, size: float) -> bool:
+    """Columns stand clear of what spans them. A river between justified words does not."""
+    seams = (number for number in (first, end) if 0 < number < len(strata))
+    return any(strata[number][0].top - strata[number - 1][-1].bottom < LINE_GAP * size for number in seams)
 
 
 def _parts(strata: list[Block], gutter: float, size: float) -> list[Block]:
@@ -162,7 +171,18 @@ def _are_columns(left: list[Piece], right: list[Piece], size: float) -> bool:
         return min(len(narrow), len(wide)) < 3 or level < MOSTLY
     if not any(prose) and not all(median(each.width for each in side) > WIDE_COLUMN * size for side in sides):
         return False
+    if not prose[0] and _are_terms(*sides, size):
+        return False
     return min(len(left), len(right)) > 2 and _share_level(narrow, wide, size, centred=True) < MOSTLY
+
+
+def _are_terms(narrow: list[Piece], wide: list[Piece], size: float) -> bool:
+    """Even if their descriptions fill their lines as prose does. Unlike a side bar, they keep pace to the end."""
+    return (
+        max(row.width for row in narrow) < SLIM * max(row.width for row in wide)
+        and narrow[-1].middle > wide[max(len(wide) - 3, 0)].middle - ALIGNED * size
+        and _share_level([[row] for row in narrow], [[row] for row in wide], size, centred=False) >= NEARLY_ALL
+    )
 
 
 def _is_gutter(left: list[Piece], right: list[Piece], size: float) -> bool:
