@@ -86,7 +86,7 @@ def _scoring_and_lexicon(icdar2015: DataSet) -> Iterator[Line]:
     yield f"Scoring {len(truths)} pictures end to end", f"{_seconds(lambda: score('end-to-end', truths, truths)):.2f} s"
     spotter, lexicon = Spotter(), CompetitionLexicon(read_word_list(icdar2015.folder / "GenericVocabulary.txt"))
     readings = [reading for entry in entries[:20] for reading in spotter.readings(load_image(entry.image))]
-    seconds = _seconds(lambda: [lexicon.match(reading, WESTERN) for reading in readings], 1)
+    seconds = _seconds(lambda: [lexicon.match(reading, spotter.model.description.alphabet) for reading in readings], 1)
     yield "Matching against the generic lexicon", f"{1000 * seconds / len(readings):.1f} ms a word"
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from cfts_jax.models.fast.lookalikes import settled
 from cfts_jax.text.alphabet import WESTERN
 from cfts_jax.text.edit_distance import weighted_distances
 from cfts_jax.text.lexicon import CompetitionLexicon, Lexicon
@@ -114,22 +113,3 @@ def test_allowed_characters_replace_lookalikes_and_sink_the_rest():
     lookalike = restricted(reading("1O,5", 0.7, {1: "0"}), WESTERN, digits)
     assert (lookalike.text, lookalike.score > 0.5) == ("105", True)
     assert restricted(reading("SHOP", 0.99), WESTERN, digits).score < 0.01
-
-
-@pytest.mark.parametrize(
-    ("read", "doubts", "expected"),
-    [
-        ("FRoM", {2: "O"}, "FROM"),
-        ("25Om", {2: "0"}, "250m"),
-        ("0sborne", {0: "O"}, "Osborne"),
-        ("S1.99", {0: "$"}, "$1.99"),
-        ("S1.99", {}, "S1.99"),
-        ("Our", {0: "o"}, "our"),
-        ("Our", {}, "Our"),
-        ("McDonald", {}, "McDonald"),
-        ("B2b", {1: "."}, "B2b"),
-    ],
-)
-def test_the_rest_of_the_word_settles_lookalikes(read, doubts, expected):
-    text, probabilities = settled(reading(read, runners_up=doubts).probabilities, WESTERN)
-    assert text == "".join(WESTERN[index] for index in probabilities.argmax(1)) == expected

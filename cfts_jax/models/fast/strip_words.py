@@ -6,10 +6,9 @@ from cfts_jax.activations import sigmoid
 from cfts_jax.arrays import Bands, Vector
 from cfts_jax.models.fast import bands, layout
 from cfts_jax.models.fast.characters import spot_characters
-from cfts_jax.models.fast.lookalikes import settled
 from cfts_jax.models.fast.row import Row
 from cfts_jax.strips import FRAME, STRIP_TEXT_HEIGHT
-from cfts_jax.text.alphabet import UNKNOWN, UNSPELLED
+from cfts_jax.text.alphabet import UNSPELLED
 from cfts_jax.text.reading import Reading, shape_confidence
 from cfts_jax.text.twins import twins_of
 
@@ -26,7 +25,6 @@ class RowWords:
     """The words of a row, as arrays with an entry for each word."""
 
     def __init__(self, row: Row, outputs: np.ndarray, alphabet: str, thresholds: tuple[float, float]) -> None:
-        self._alphabet = alphabet
         flipped = sigmoid(outputs[:, layout.READER_UPSIDE_DOWN]) * row.in_strip
         self.upside_down = np.add.reduceat(flipped, row.first_frames) / row.frame_counts  # for each strip
         self._characters = found = spot_characters(outputs, row.in_strip, alphabet, thresholds)
@@ -83,8 +81,6 @@ class RowWords:
     def reading(self, index: int, score: float, exactness: float, surely_text: bool, line_height: float) -> Reading:
         characters = slice(self._starts[index], self._ends[index])
         text, probabilities = self._text[characters], self._characters.probabilities[characters]
-        if UNKNOWN not in self._alphabet:  # such a reader has seen too little print to tell the cases by itself
-            text, probabilities = settled(probabilities, self._alphabet)
         seen = (self._points[characters], probabilities, self._sureness[characters])
         return Reading(text, score, self.bands[index], *seen, exactness, surely_text, line_height)
 
