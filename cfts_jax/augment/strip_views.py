@@ -10,14 +10,17 @@ from cfts_jax.annotation import Label
 from cfts_jax.arrays import Grey, Rails, Rgb
 from cfts_jax.augment.cutting import Strip, Word, cut_strip, cut_words
 from cfts_jax.augment.degrading import degrade, pixelate, shade
+from cfts_jax.augment.restyling import over_a_texture, restyled
 from cfts_jax.data.corpus import Corpus, Example
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.strips import STRIP_HEIGHT, strip_width
+from cfts_jax.synth.assets import Assets
 from cfts_jax.synth.ornaments import draw_icon
 from cfts_jax.text.alphabet import OTHER_SCRIPT
 
 # Of real strips, the shares that take in the next word, that are shaded, and if their text is tall, made coarser.
 LENGTHENED, SHADED, COARSENED = 0.7, 0.25, 0.5
+TEXTURED = 0.2  # the share of the photographed ones
 LENGTHENED_PRINT, SCANNED = 0.87, 0.3
 TALL = 24  # pixels
 STRETCHES = (0.85, 1.15)
@@ -27,7 +30,7 @@ SHORT = 128  # pixels; the most of a strip that has no characters to teach
 BLANKS_FROM_REAL_PICTURES, BLANK_TRIES, ICONS = 0.8, 4, 0.15
 
 
-def real_strip(rng: RandomGenerator, example: Example, most_characters: int) -> Strip:
+def real_strip(rng: RandomGenerator, example: Example, assets: Assets, most_characters: int) -> Strip:
     """A word, sometimes with the words that follow it on its line."""
     labels, tight = example.sample.labels, example.source.tight
     chosen = [example.pick_word(rng, example.readable)]
@@ -38,6 +41,10 @@ def real_strip(rng: RandomGenerator, example: Example, most_characters: int) -> 
         chosen.append(following)
     strip = _cut_labels(rng, example.sample.image, [labels[index] for index in chosen], 1 if tight else 0.65)
     pixels = _grey(rng, strip.pixels)
+    if tight:
+        pixels = restyled(rng, pixels)
+    if rng.happens(TEXTURED * tight):
+        pixels = over_a_texture(rng, pixels, _grey(rng, assets.pick_background(rng, *pixels.shape)))
     if rng.happens(SHADED * tight):
         pixels = shade(rng, pixels)
     if geometry.height_of(geometry.rails_of(labels[chosen[0]].polygon)) > TALL and rng.happens(COARSENED):

@@ -9,6 +9,7 @@ from cfts_jax import geometry
 from cfts_jax.arrays import Grey
 from cfts_jax.augment.cutting import Strip, Word, cut_words
 from cfts_jax.augment.degrading import compressed, degrade, shade
+from cfts_jax.augment.restyling import developed, warped
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.strips import COMFORTABLE_PITCH, STRIP_HEIGHT
 from cfts_jax.synth import blocks, inks
@@ -25,7 +26,7 @@ SHORT_LINES, SHORT_LENGTH = 0.3, 9  # a share of the printed lines, and their mo
 BY_THE_INK, CLOSELY_CROPPED, CROWDED, RULED = 0.15, 0.04, 0.45, 0.12  # shares of the printed lines
 
 WORD_COUNTS, SIGN_STRETCHES = (1, 1, 1, 1, 2, 2, 3), (0.55, 1.15)
-PLATES, STACKS, SENTENCES, DOTTED, WORN = 0.06, 0.02, 0.07, 0.025, 0.07  # shares of the signs
+PLATES, STACKS, SENTENCES, DOTTED, WORN, WARPED = 0.09, 0.02, 0.07, 0.025, 0.07, 0.3  # shares of the signs
 STACKS_OF_CJK = 0.3
 CONTRASTS = (40, 140)  # of photographed ink, in grey levels
 SLACK = 5  # pixels beside its ink within which a character may be spotted
@@ -161,7 +162,9 @@ def _as_photographed(rng: RandomGenerator, assets: Assets, ink: np.ndarray, hard
         _rule(rng, pixels)
     if rng.happens(0.3 * hardness):
         pixels = shade(rng, pixels)
-    return degrade(rng, pixels, 1.7 * hardness)
+    if rng.happens(WARPED * hardness):
+        pixels = warped(rng, pixels)
+    return developed(rng, degrade(rng, pixels, 1.7 * hardness))
 
 
 def _with_neighbours(rng: RandomGenerator, line: Line, pitch: float) -> Line:

@@ -12,7 +12,7 @@ GROUPS = {
     "Arial|Helvetica|Liberation Sans|Arimo|Nimbus Sans|TeX Gyre Heros|FreeSans": 16,
     "Times|Liberation Serif|Tinos|Nimbus Roman|TeX Gyre Termes|FreeSerif|STIX": 10,
     "Courier|Liberation Mono|Cousine|Nimbus Mono|TeX Gyre Cursor|FreeMono": 16,
-    "CMU (Serif|Sans|Typewriter Text)|Latin Modern (Roman|Sans|Mono)": 11,
+    "CMU (Serif|Sans|Typewriter Text)|Latin Modern (Roman|Sans|Mono)": 14,
     "Segoe|Open Sans|Noto (Sans|Mono)": 10,
     "DejaVu Sans|Verdana|Tahoma|Menlo|Hack": 9,
     "Georgia|Gelasio|DejaVu Serif|Noto Serif|PT Serif|Source Serif|Cambria|Caladea": 7,

@@ -12,7 +12,7 @@ SHORT_WORDS = (
 ).split()
 ENDINGS = ".....,,,,,:::!!?;"
 BRACKETS = ("()", "()", "[]", '""', '""', "''", "“”", "“”", "“”", "‘’", "‘’", "«»", "„“", "‚‘", "„”", "»«", "‹›")
-DASHES = ("—", "—", " — ", " — ", "–", " – ", " – ", " - ", "-", "/", " / ", " | ", " · ", " • ", " > ", " & ")
+DASHES = ("—", "—", " — ", " — ", "–", " – ", " – ", " – ", " - ", "-", "/", " / ", " | ", " · ", " • ", " > ", " & ")
 INVENTED_KINDS = (invented.NUMBERS, invented.CODES, invented.PROGRAMS, invented.MATHEMATICS, invented.LEADERS)
 INVENTED_SHARES = (2.5, 2.2, 3.0, 1.2, 0.15)
 
@@ -53,7 +53,7 @@ def invented_line(rng: RandomGenerator, length: int, word: WordSource) -> str:
 
 def typographic(rng: RandomGenerator, passage: str, word: WordSource) -> str:
     """Prose with more of what plain text files lack: quotes, dashes, figures, note marks and capitals."""
-    words = (passage.replace("'", "’") if rng.happens(0.5) else passage).split()
+    words = (passage.replace("'", "’").replace(" - ", " – ") if rng.happens(0.55) else passage).split()
     first = rng.randrange(len(words))
     last = min(first + rng.choice((0, 0, 1, 2)), len(words) - 1)
     if rng.happens(0.15):

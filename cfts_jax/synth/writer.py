@@ -17,7 +17,7 @@ from cfts_jax.text.alphabet import ASCII, SUBSCRIPTS, SUPERSCRIPTS, UNKNOWN, UNS
 from cfts_jax.text.scripts import CJK, CYRILLIC, EUROPEAN_SCRIPTS, GREEK, LATIN, script_of, stand_in
 
 ON_SIGNS = {UNACCENTED: 70, ACCENTED: 11, VIETNAMESE: 2.5, CYRILLIC: 6, GREEK: 2.5, CJK: 4, OTHER: 4}
-IN_PRINT = {UNACCENTED: 31, CODE: 18, ACCENTED: 17, VIETNAMESE: 7.5, CYRILLIC: 11, GREEK: 6.5, CJK: 4, OTHER: 5}
+IN_PRINT = {UNACCENTED: 31, CODE: 19, ACCENTED: 18, VIETNAMESE: 10, CYRILLIC: 9, GREEK: 5, CJK: 4, OTHER: 4}
 INVENTED_SHARE = 0.3  # of the lines of unaccented text and code
 # The shares of lines that are given any letter of the alphabet, any of its signs, or a character outside it.
 RARE_LETTERS, RARE_SIGNS, UNKNOWN_SHARE = 0.14, 0.06, 0.035

@@ -51,7 +51,7 @@ class StripMix:
         if example.foreign and self.rng.happens(FOREIGN_SHARE):
             return strip_views.foreign_strip(self.rng, example)
         if example.readable:
-            return strip_views.real_strip(self.rng, example, most_characters)
+            return strip_views.real_strip(self.rng, example, self.corpus.assets, most_characters)
         return self._blank(most_characters)
 
     def _printed(self, most_characters: int) -> Strip:

@@ -7,12 +7,13 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import Sample
-from cfts_jax.arrays import Map, Points, Quads
+from cfts_jax.arrays import Map, Quads
 from cfts_jax.geometry import fill
 from cfts_jax.models.paper.boxes import SIGMA, STRIDE
 
 GROWTH = 1.5  # a Gaussian reaches past its character, to this multiple of its size
 TEMPLATE_SIDE = 64
+LEAST_AREA = 0.1  # of a Gaussian, in cells
 
 
 def craft_targets(sample: Sample, alphabet: str, has_case: bool = True) -> dict[str, np.ndarray]:
@@ -24,25 +25,23 @@ def craft_targets(sample: Sample, alphabet: str, has_case: bool = True) -> dict[
     region, affinity = np.zeros((2, *size), np.float32)
     care = np.ones(size, np.uint8)
     known = {character: index for index, character in enumerate(alphabet)}
-    spots = []
+    placed = [label for label in sample.labels if label.characters is not None]
     for label in sample.labels:
         if label.characters is None:
             fill(care, label.polygon / STRIDE, 0)
-    for label in sample.labels:
-        if label.characters is None:
-            continue
+    for label in placed:
         fill(care, label.polygon / STRIDE, 1)  # even inside an ignored region
-        quads = label.characters / STRIDE
-        for index, (character, quad, link) in enumerate(zip(label.text, quads, _affinity_quads(quads), strict=True)):
-            if character == " ":
-                continue
-            _stamp(region, quad)
-            if label.text[index + 1 : index + 2].strip():
-                _stamp(affinity, link)
-            x, y = quad.mean(0)
-            if character in known and 0 <= x < size[1] and 0 <= y < size[0]:
-                other = character if has_case else character.swapcase()
-                spots.append((int(x), int(y), known[character], known.get(other, known[character])))
+    text = "".join(label.text for label in placed)
+    quads = np.concatenate([np.zeros((0, 4, 2), np.float32), *(label.characters for label in placed)]) / STRIDE
+    inked = np.array([character != " " for character in text], bool)
+    followed = np.array([after != " " for label in placed for after in label.text[1:] + " "], bool)
+    _stamp(region, quads[inked])
+    _stamp(affinity, _affinity_quads(quads)[inked & followed])
+    spots = []
+    for character, (x, y) in zip(text, quads.mean(1).tolist(), strict=True):
+        if character != " " and character in known and 0 <= x < size[1] and 0 <= y < size[0]:
+            other = character if has_case else character.swapcase()
+            spots.append((int(x), int(y), known[character], known.get(other, known[character])))
     maps = np.stack([region, affinity], -1).astype(np.float16)
     return {"maps": maps, "care": care, "spots": np.array(spots, np.int32).reshape(-1, 4)}
 
@@ -64,15 +63,18 @@ def _affinity_quads(quads: Quads) -> Quads:
     return np.stack([tops, np.roll(tops, -1, 0), np.roll(bottoms, -1, 0), bottoms], 1)
 
 
-def _stamp(canvas: Map, quad: Points) -> None:
-    grown = quad.mean(0) + GROWTH * (quad - quad.mean(0))
-    corner = np.maximum(grown.min(0), 0).astype(int)
-    right, bottom = np.maximum(grown.max(0) + 1, 0).astype(int)
-    window = canvas[corner[1] : bottom, corner[0] : right]
-    if window.size and geometry.signed_area(grown) > 0.1:
-        square = geometry.box_polygon(0, 0, TEMPLATE_SIDE, TEMPLATE_SIDE)
-        matrix = cv2.getPerspectiveTransform(square, (grown - corner).astype(np.float32))
-        stamp = cv2.warpPerspective(_template(), geometry.on_pixel_centres(matrix), window.shape[::-1])
+def _stamp(canvas: Map, quads: Quads) -> None:
+    centres = quads.mean(1, keepdims=True)
+    grown = centres + GROWTH * (quads - centres)
+    lows, highs = (edge.clip(0, canvas.shape[::-1]).astype(int) for edge in (grown.min(1), grown.max(1) + 1))
+    (x1, y1), (x2, y2) = (grown[:, 2] - grown[:, 0]).T, (grown[:, 3] - grown[:, 1]).T
+    seen = (highs > lows).all(1) & ((x1 * y2 - x2 * y1) / 2 > LEAST_AREA)
+    # OpenCV's whole coordinates are the centres of pixels.
+    square = geometry.box_polygon(0, 0, TEMPLATE_SIDE, TEMPLATE_SIDE) - 0.5
+    places = (grown - lows[:, None] - 0.5).astype(np.float32)
+    for place, (left, top, right, bottom) in zip(places[seen], np.hstack([lows, highs])[seen].tolist(), strict=True):
+        window = canvas[top:bottom, left:right]
+        stamp = cv2.warpPerspective(_template(), cv2.getPerspectiveTransform(square, place), window.shape[::-1])
         np.maximum(window, stamp, out=window)
 
 

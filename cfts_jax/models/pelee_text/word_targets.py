@@ -25,7 +25,7 @@ def draw_words(
         if rng.happens(BLANK_SHARE):
             strip = strip_views.blank_strip(rng, corpus, alphabet)
         elif corpus.real and rng.happens(real_share) and (example := corpus.real.pick(rng)).readable:
-            strip = strip_views.real_strip(rng, example, most_characters=0)
+            strip = strip_views.real_strip(rng, example, corpus.assets, most_characters=0)
         else:
             strip = sign_strip(rng, corpus.assets, alphabet, 1, hardness)
         found = np.array([_class_of(character, alphabet) for character in strip.text], int)
