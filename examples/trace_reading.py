@@ -25,7 +25,7 @@ def trace(picture: Path) -> tuple[dict[str, Any], np.ndarray]:
     spotter, image = Spotter(settings={"enlarge_below": 0, "sure_score": 0}), load_image(picture)
     backend = open_backend(spotter.model)
     alphabet = spotter.model.description.alphabet
-    lines = next(cast(Settings, spotter.settings).engine(backend, alphabet).find(image))
+    lines = cast(Settings, spotter.settings).engine(backend, alphabet).find(image)[0]
     row = Row(lines.bands).pixels(Pyramid(image))
     frames = backend.run("read", row[None, ..., None])[0, 0]
     stages = {

@@ -10,7 +10,7 @@ from cfts_jax.models.fast import layout
 from cfts_jax.models.fast.duplicates import merge
 from cfts_jax.models.fast.engine import FastEngine
 from cfts_jax.models.fast.finder_targets import finder_targets
-from cfts_jax.models.fast.glance import places_to_look
+from cfts_jax.models.fast.glance import marks_of, places_to_look
 from cfts_jax.models.fast.hard_negatives import HardNegatives
 from cfts_jax.models.fast.loss import finder_losses, reader_losses
 from cfts_jax.models.fast.reader_targets import Frame
@@ -131,4 +131,4 @@ def test_a_closer_look_is_taken_at_small_text_and_all_that_its_box_reaches():
     outputs = np.full((60, 100, layout.FINDER_CHANNELS), -SURE)
     for rows, columns, height in ((10, slice(10, 30), 6), (12, slice(32, 50), 30), (40, slice(10, 30), 30)):
         outputs[rows, columns, 0], outputs[rows, columns, layout.SHAPE.start] = 0, np.log(height / layout.USUAL_HEIGHT)
-    assert places_to_look(outputs, 12).tolist() == [[7, 7, 53, 16]]
+    assert places_to_look(marks_of(outputs, 12)).tolist() == [[7, 7, 53, 16]]

@@ -12,7 +12,7 @@ from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError
 from cfts_jax.models.architecture import SIDE_MULTIPLE
 from cfts_jax.models.fast import bands, duplicates, layout
-from cfts_jax.models.fast.glance import Collage, are_inside, places_to_look
+from cfts_jax.models.fast.glance import Collage, are_inside, marks_of, places_to_look
 from cfts_jax.models.fast.line_reader import LineReader
 from cfts_jax.models.fast.text_lines import TextLines, find_text_lines
 from cfts_jax.resizing import rescaled
@@ -24,6 +24,7 @@ from cfts_jax.text.reading import Reading
 
 TILE, OVERLAP = 2048, 64
 TALL_IN_A_GLANCE = 0.35  # of `tallest`: such a line stands even where a closer look is taken, which may miss it
+MOST_HALVINGS, HALVED_AGAIN = 2, 4  # a glance is halved again if it has over that many times `glance_above` pixels
 DISTRUST = 4  # the power by which a line under the trusted score lowers its words' scores
 
 
@@ -39,8 +40,8 @@ class Settings:
     sure_score: float = 0.95  # a word that scores less is read a second time
     least_score: float = 0.35
     enlarge_below: int = 300_000  # pixels; a smaller picture is searched at twice its size
-    glance_above: int = 6_000_000  # pixels; a larger one at half, and then whole where that shows small text
-    legible_in_a_glance: float = 12.0  # the least height of text, at half the size, that needs no closer look
+    glance_above: int = 500_000  # pixels; a larger one is searched reduced, and closer where it shows small text
+    legible_in_a_glance: float = 16.0  # the least height of text, in a reduced picture, that needs no closer look
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
     shortest: float = 8.0  # likewise, if a finer scale came before
 
@@ -64,7 +65,7 @@ class FastEngine:
         self._reader = LineReader(backend, alphabet, thresholds, settings.upside_down_threshold, settings.sure_score)
 
     def read(self, image: Rgb) -> list[Reading]:
-        levels = list(self.find(image))
+        levels = self.find(image)
         lines = TextLines.joined(levels)
         if not len(lines.scores):
             return []
@@ -80,44 +81,57 @@ class FastEngine:
         return [reading for _, reading in self._reader.read(image, band[None], np.ones(1))]
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
-        outputs = self._maps(self._first_view(image))
+        outputs = self._maps(self._views(image)[-1])
         rows, columns, _ = outputs.shape
         maps = sigmoid(outputs[..., : layout.AFFINITY.stop]).reshape(rows, columns, 2, 2, 2)
         return maps.transpose(2, 0, 3, 1, 4).reshape(2, 2 * rows, 2 * columns)
 
-    def find(self, image: Rgb) -> Iterator[TextLines]:
+    def find(self, image: Rgb) -> list[TextLines]:
         """The lines of each scale, from the finest, in the picture's own pixels."""
-        settings = self.settings
-        view, shortest = self._first_view(image), 0.0
-        while True:
-            lines = self._lines(maps := self._maps(view))
-            heights, factors = bands.heights(lines.bands), np.divide(image.shape[1::-1], view.shape[1::-1])
-            last = min(view.shape[:2]) <= settings.tallest * (1.5 if shortest else 1)
-            lines = TextLines(lines.bands * factors.astype(np.float32), lines.scores)
-            kept = (heights >= shortest) & (last | (heights <= settings.tallest))
-            if not shortest and view.size < image.size:
-                boxes = places_to_look(maps, settings.legible_in_a_glance) * layout.CELL * np.tile(factors, 2)
-                yield self._closer_look(image, boxes.round().astype(int))
-                kept &= ~are_inside(lines, boxes).any(1) | (heights > TALL_IN_A_GLANCE * settings.tallest)
-            yield lines[kept]
-            if last:
-                return
-            view, shortest = rescaled(rescaled(view, 0.5), 0.5), max(settings.shortest, 1)
+        views, size = self._views(image), np.array(image.shape[1::-1])
+        return [*reversed([*self._closer_looks(views, size)]), *self._wider_looks(views[0], size)]
 
-    def _closer_look(self, image: Rgb, boxes: np.ndarray) -> TextLines:
-        if not len(boxes):
-            return TextLines.joined([])
-        collage = Collage(image, np.minimum(boxes, np.tile(image.shape[1::-1], 2)))
-        lines = collage.in_the_picture(self._lines(self._maps(collage.pixels)))
-        return lines[bands.heights(lines.bands) <= self.settings.tallest]
+    def _views(self, image: Rgb) -> list[Rgb]:
+        """The picture at each scale that may be searched for small text, from the coarsest."""
+        if image.size < 3 * self.settings.enlarge_below:
+            return [rescaled(image, 2)]
+        views, most_pixels = [image], self.settings.glance_above
+        while views[0].size > 3 * most_pixels and len(views) <= MOST_HALVINGS:
+            views, most_pixels = [rescaled(views[0], 0.5), *views], HALVED_AGAIN * self.settings.glance_above
+        return views
+
+    def _closer_looks(self, views: list[Rgb], size: np.ndarray) -> Iterator[TextLines]:
+        """All of the first view, and of each other the places where the one before showed small text."""
+        settings = self.settings
+        boxes = np.array([[0, 0, *views[0].shape[1::-1]]])
+        for view, finer in zip(views, [*views[1:], None], strict=True):
+            collage = Collage(view, boxes)
+            lines = collage.in_the_picture(self._lines(maps := self._maps(collage.pixels)))
+            heights, view_size = bands.heights(lines.bands), np.array(view.shape[1::-1])
+            kept = (heights <= settings.tallest) | (view is views[0] and view_size.min() <= settings.tallest)
+            if finer is not None:
+                places = layout.CELL * places_to_look(collage.spread(marks_of(maps, settings.legible_in_a_glance)))
+                kept &= ~are_inside(lines, places).any(1) | (heights > TALL_IN_A_GLANCE * settings.tallest)
+                limits = np.tile(finer.shape[1::-1], 2)
+                boxes = np.minimum(np.rint(places * limits / np.tile(view_size, 2)).astype(int), limits)
+            yield lines[kept].scaled(size / view_size)
+            if not len(boxes):
+                return
+
+    def _wider_looks(self, view: Rgb, size: np.ndarray) -> Iterator[TextLines]:
+        """Each at a quarter of the size before, for text too tall to be found there."""
+        settings = self.settings
+        last = min(view.shape[:2]) <= settings.tallest
+        while not last:
+            view = rescaled(rescaled(view, 0.5), 0.5)
+            lines, last = self._lines(self._maps(view)), min(view.shape[:2]) <= 1.5 * settings.tallest
+            heights = bands.heights(lines.bands)
+            kept = (heights >= settings.shortest) & (last | (heights <= settings.tallest))
+            yield lines[kept].scaled(size / view.shape[1::-1])
 
     def _lines(self, maps: np.ndarray) -> TextLines:
         settings = self.settings
         return find_text_lines(maps, settings.region_threshold, settings.affinity_threshold, settings.least_run_score)
-
-    def _first_view(self, image: Rgb) -> Rgb:
-        pixels, settings = image.shape[0] * image.shape[1], self.settings
-        return rescaled(image, 2 if pixels < settings.enlarge_below else 0.5 if pixels > settings.glance_above else 1)
 
     def _maps(self, view: Rgb) -> np.ndarray:
         multiple = max(SIDE_MULTIPLE, self._backend.size_step)

@@ -8,17 +8,23 @@ from cfts_jax.arrays import PIXEL_ZERO, Rgb
 from cfts_jax.models.fast import layout
 from cfts_jax.models.fast.text_lines import TextLines
 
-FAINT = 0.1  # the region value from which a cell may hold text
+FAINT = 0.2  # the region value from which a cell may hold text
+TEXT, SMALL_TEXT = 1, 2
 SURROUNDINGS = 3  # cells
 GRID = 8  # pixels
 WIDTHS = (1, 1.5, 2, 3, 5)  # that a collage may have, in its widest part's
 
 
-def places_to_look(outputs: np.ndarray, legible_height: float) -> np.ndarray:
-    """Boxes that do not touch, as left, top, right and bottom in the finder's cells. No box cuts through a line."""
+def marks_of(outputs: np.ndarray, legible_height: float) -> np.ndarray:
+    """For each of the finder's cells: 0, TEXT or SMALL_TEXT."""
     marked = (outputs > logit(FAINT))[..., layout.REGION].view(np.uint32)[..., 0] > 0  # any of four booleans
     small = marked & (outputs[..., layout.SHAPE.start] < np.log(legible_height / layout.USUAL_HEIGHT))
-    mask = cv2.dilate(marked.view(np.uint8), np.ones((2 * SURROUNDINGS + 1,) * 2, np.uint8))
+    return marked.view(np.uint8) + small
+
+
+def places_to_look(marks: np.ndarray) -> np.ndarray:
+    """Boxes that do not touch, as left, top, right and bottom in the finder's cells. No box cuts through a line."""
+    mask, small = cv2.dilate(marks, np.ones((2 * SURROUNDINGS + 1,) * 2, np.uint8)), marks == SMALL_TEXT
     while True:
         _, owners, measures, _ = cv2.connectedComponentsWithStats(mask)
         left, top, width, height, area = measures[np.unique(owners[small])].T
@@ -48,7 +54,16 @@ class Collage:
             self.pixels[y : y + down, x : x + across] = cv2.copyMakeBorder(
                 image[top:bottom, left:right], *borders, cv2.BORDER_REPLICATE
             )
+        self._cells = -(-np.array(image.shape[:2]) // layout.CELL)
         self._places, self._shifts = np.hstack([corners, corners + sizes]), (boxes[:, :2] - corners).astype(np.float32)
+
+    def spread(self, marks: np.ndarray) -> np.ndarray:
+        """From the collage's cells to the picture's."""
+        spread = np.zeros(self._cells, np.uint8)
+        corners = (self._places[:, :2] + self._shifts).astype(int) // layout.CELL
+        for (left, top, right, bottom), (x, y) in zip(-(-self._places // layout.CELL), corners, strict=True):
+            spread[y : y + bottom - top, x : x + right - left] = marks[top:bottom, left:right]
+        return spread
 
     def in_the_picture(self, lines: TextLines) -> TextLines:
         inside = are_inside(lines, self._places)

@@ -34,6 +34,9 @@ class TextLines:
     def __getitem__(self, chosen: np.ndarray) -> "TextLines":
         return TextLines(self.bands[chosen], self.scores[chosen])
 
+    def scaled(self, factors: np.ndarray) -> "TextLines":
+        return TextLines(self.bands * factors.astype(np.float32), self.scores)
+
     @staticmethod
     def joined(groups: list["TextLines"]) -> "TextLines":
         all_bands = np.concatenate([np.zeros((0, 2, bands.RUNGS, 2), np.float32), *(each.bands for each in groups)])
