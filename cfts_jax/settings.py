@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from numbers import Integral, Real
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+from typing import Any, Literal, cast, get_args, get_origin
 
 from cfts_jax.errors import InputError
-
-T = TypeVar("T")
 
 LARGEST = 1e18  # and no setting is negative
 
 
-def with_changes(settings: T, changes: Mapping[str, Any]) -> T:
+def with_changes[T](settings: T, changes: Mapping[str, Any]) -> T:
     """A dot in a name reaches into a nested dataclass, a dict, or by number a tuple of dataclasses."""
     changed: Any = settings
     types = {field.name: field.type for field in fields(changed)}

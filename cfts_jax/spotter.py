@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -33,8 +33,6 @@ if TYPE_CHECKING:
     from cfts_jax.text.lexicon import Matcher
 
 HUGE = 50_000_000  # pixels
-
-T = TypeVar("T")
 
 
 class Spotter:
@@ -90,7 +88,7 @@ class Spotter:
         region: Region | None = None,
         recursive: bool = False,
         on_error: OnError = None,
-    ) -> Generator[Result, None, None]:
+    ) -> Generator[Result]:
         """Streams a result for each picture, page and frame, in order. Folders are read by file name.
 
         Those of a list, folder or file are read several at once. An iterator is asked for
@@ -125,14 +123,14 @@ class Spotter:
 
         return write_searchable(partial(self.read_pages, region=region), picture, Path(path), on_error)
 
-    def read_pages(
+    def read_pages[T](
         self,
         finish: Callable[[Page, Result, Rgb], T],
         groups: Iterable[Iterable[Page]],
         *,
         region: Region | None = None,
         on_error: OnError = None,
-    ) -> Generator[T, None, None]:
+    ) -> Generator[T]:
         """Streams what `finish` makes of each page with its result and its pixels, which are then let go."""
 
         def work(page: Page, alone: bool) -> T:

@@ -45,7 +45,7 @@ def prepare(data: Path) -> None:
     for number, folder in enumerate(rng.sample(folders, min(APPLICATIONS, len(folders)))):
         try:
             image = load_image(images_in(folder)[0])
-        except (InputError, IndexError):
+        except InputError, IndexError:
             continue  # a few are broken
         # Mostly the top left, where the menus and tool bars are.
         spare = np.subtract(image.shape[1::-1], sets.TILE).clip(0)

@@ -125,7 +125,7 @@ def _joined(outlines: list[Rails]) -> tuple[Rails, list[Word]]:
     )
     spans = geometry.norm(bottom - top).clip(1)
     shifts = ((centres - top) * (bottom - top)).sum(1) / spans**2 - 0.5
-    return rails, list(map(Word, starts, ends, shifts, heights.clip(1) / spans))
+    return rails, list(map(Word, starts, ends, shifts, heights.clip(1) / spans, strict=True))
 
 
 def _grey(rng: RandomGenerator, pixels: Rgb) -> Grey:

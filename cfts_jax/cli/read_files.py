@@ -60,7 +60,7 @@ def _counted(
     finish: Callable[..., Any],
     groups: Iterable[Iterable[Page]],
     on_error: OnError = None,
-) -> Generator[Any, None, None]:
+) -> Generator[Any]:
     """`Spotter.read_pages`, with progress."""
     stream = spotter.read_pages(
         lambda page, result, image: (result, finish(page, result, image)),

@@ -12,7 +12,7 @@ def markdown(rows: Sequence[Sequence[object]]) -> str:
     cells = [[f"{value:.1f}" if isinstance(value, float) else str(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths, strict=True)) + " |" for row in cells)
 
 
 def text_table(tallies: Sequence[tuple[str, TextTally]]) -> str:

@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from cfts_jax.annotation import Label, text_of
 from cfts_jax.errors import ZIP_ERRORS, InputError, blame
@@ -18,8 +17,6 @@ from cfts_jax.inputs.images import IMAGE_SUFFIXES
 
 RRC_SUFFIXES = (".txt", ".csv")
 PLAIN_SUFFIXES = (".txt",)
-
-T = TypeVar("T")
 
 
 def picture_key(name: str) -> str:
@@ -75,7 +72,7 @@ def _labels(path: Path, files: Sequence[File]) -> Iterator[tuple[str, list[Label
     return ((file.name, rrc.read_labels(file, shape)) for file in files)
 
 
-def _by_picture(path: Path, entries: Iterable[tuple[str, T]]) -> dict[str, T]:
+def _by_picture[T](path: Path, entries: Iterable[tuple[str, T]]) -> dict[str, T]:
     collection: dict[str, T] = {}
     for name, content in entries:
         if (key := picture_key(name)) in collection:

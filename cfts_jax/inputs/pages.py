@@ -22,7 +22,7 @@ from cfts_jax.inputs.pixels import DECODING_ERRORS
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".m2ts")
 
 
-def pages_of(picture: Picture, every: float = 0.0, name: str | None = None) -> Generator[Page, None, None]:
+def pages_of(picture: Picture, every: float = 0.0, name: str | None = None) -> Generator[Page]:
     """Of a video, one frame in `every` seconds."""
     if not (images.is_picture(picture) or isinstance(picture, np.ndarray)) or isinstance(picture, io.TextIOBase):
         raise TypeError(f"expected a path, bytes, a binary file, a PIL image or an array, not {type(picture).__name__}")
@@ -48,7 +48,7 @@ def only_page(picture: Picture) -> tuple[Rgb, float]:
     return image, first.aspect
 
 
-def _pages_in(file: BinaryIO, name: str, every: float) -> Generator[Page, None, None]:
+def _pages_in(file: BinaryIO, name: str, every: float) -> Generator[Page]:
     head = file.read(pdf.HEADER_REACH)
     file.seek(0)
     if head.startswith(tiff.SIGNATURES):

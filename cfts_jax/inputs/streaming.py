@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Set
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +18,8 @@ from cfts_jax.inputs.regions import Region
 from cfts_jax.inputs.stills import with_stills
 from cfts_jax.machine import usable_memory
 
-T = TypeVar("T")
 OnError = Callable[[InputError], object] | None
-ReadPages = Callable[..., Generator[Any, None, None]]  # `Spotter.read_pages`, for the layers below it
+ReadPages = Callable[..., Generator[Any]]  # `Spotter.read_pages`, for the layers below it
 
 ROOM = 700_000_000  # bytes for all the pages in flight, unless one alone needs more
 SHARE_OF_MEMORY = 1 / 3
@@ -56,7 +55,7 @@ def until_failure(pages: Iterable[Page]) -> Iterator[Page]:
         yield failing(error)
 
 
-class Stream(Generic[T]):
+class Stream[T]:
     """`work` is told whether its page runs alone, and may so use every core.
 
     `free_memory` is called before a page that needs all the room.
@@ -73,7 +72,7 @@ class Stream(Generic[T]):
         self._room = min(ROOM, SHARE_OF_MEMORY * usable_memory())
         self._pending: deque[tuple[Future[T], float]] = deque()
 
-    def over(self, groups: Iterable[Iterable[Page]]) -> Generator[T, None, None]:
+    def over(self, groups: Iterable[Iterable[Page]]) -> Generator[T]:
         """A group is asked for only when the results of the last have all been taken."""
         pool = ThreadPoolExecutor(self._threads)
         try:

@@ -55,7 +55,7 @@ def _open(file: BinaryIO, name: str) -> InputContainer:
     file.seek(0)
     try:
         video = av.open(_Unnamed(file), "r", container_options=CONTAINERS)
-    except (av.FFmpegError, OSError):
+    except av.FFmpegError, OSError:
         raise UnknownFormatError(f"{name}: damaged, or not a video in a known container") from None
     if not video.streams.video or video.streams.video[0].cctx is None:
         video.close()
@@ -72,7 +72,7 @@ class _Unnamed:
     def seek(self, offset: int, whence: int = 0) -> int:
         try:
             return self._file.seek(offset, whence)
-        except (OSError, ValueError, OverflowError):
+        except OSError, ValueError, OverflowError:
             return -1
 
 

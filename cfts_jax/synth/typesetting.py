@@ -120,7 +120,7 @@ def _set_run(
             height, width = bitmap.ink.shape
             box = [x, y, x + width, y + height] if width else [pen, baseline, pen + advance, baseline]
         if (known := clusters.setdefault(glyph.character, box)) is not box:
-            known[:] = [*map(min, known[:2], box[:2]), *map(max, known[2:], box[2:])]
+            known[:] = [*map(min, known[:2], box[:2], strict=True), *map(max, known[2:], box[2:], strict=True)]
         pen += round(advance) if hinting.fits_advances else advance
     return pen, _shared_out(clusters, len(run.text))
 

@@ -19,7 +19,7 @@ def result_of(readings: list[Reading], unread: list[Reading], width: int, height
         return Result(width, height, ())
     rails = _all_rails(everything)
     polygons = _polygons(everything, rails, size)
-    words = _words(readings, rails[: len(readings)], polygons, size) if readings else []
+    words = _words(readings, rails[: len(readings)], polygons[: len(readings)], size) if readings else []
     # Unread words hold their places, or a line with one in it would seem to be a table's row.
     lines = tuple(_lines(lines_of(_placed(everything, rails)), words)) if words else ()
     return Result(width, height, lines, unread=tuple(polygons[len(readings) :]))
@@ -59,7 +59,9 @@ def _words(readings: list[Reading], rails: Bands, polygons: list[Polygon], size:
         each.probabilities.max(1) if each.character_scores is None else each.character_scores for each in readings
     ]
     points = _plain(np.concatenate([each.points for each in readings]), size)
-    characters = tuple(map(Character, "".join(texts), np.concatenate(scores, dtype=float).round(4).tolist(), points))
+    characters = tuple(
+        map(Character, "".join(texts), np.concatenate(scores, dtype=float).round(4).tolist(), points, strict=True)
+    )
     x, y = (rails[:, :, -1] - rails[:, :, 0]).sum(1).T
     return list(
         map(
@@ -69,6 +71,7 @@ def _words(readings: list[Reading], rails: Bands, polygons: list[Polygon], size:
             polygons,
             np.degrees(np.arctan2(y, x)).round(1).tolist(),
             [characters[start:end] for start, end in pairwise(accumulate(map(len, texts), initial=0))],
+            strict=True,
         )
     )
 

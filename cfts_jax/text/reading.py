@@ -3,15 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 
 from cfts_jax.arrays import Points, Probabilities, Rails, Vector
 from cfts_jax.text.alphabet import UNSPELLED
 from cfts_jax.text.twins import TWINS
-
-Number = TypeVar("Number", float, np.ndarray)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +58,6 @@ def _shapes(character: str) -> list[str]:
     return [character.lower(), *(group for group in (*TWINS, "Il1|") if character in group)]
 
 
-def evidence(characters: Number, score: Number) -> Number:
+def evidence[Number: (float, np.ndarray)](characters: Number, score: Number) -> Number:
     """For choosing between readings of one place: it prefers a whole word to a surely read piece of it."""
     return characters * score**0.5

@@ -81,6 +81,6 @@ twins_of = cache(Twins)
 
 def _shares_by_line(telling: np.ndarray, lines: np.ndarray) -> np.ndarray:
     """Of each script among the letters that have no twin. A line with few of them leans on the other lines."""
-    counts = np.stack([np.bincount(lines, each) for each in telling.T], 1)
+    counts = np.stack([np.bincount(lines, each) for each in telling.T], 1, dtype=float)
     counts += LETTERS_FROM_THE_PAGE * (counts.sum(0) + LEAST_SHARE) / (counts.sum() + 1)
     return counts / counts.sum(1, keepdims=True)

@@ -111,7 +111,10 @@ def _sightings(frame: Result, start: float, end: float) -> Iterator[Sighting]:
         box = Box(min(across), min(down), max(across), max(down))
         for index, (words, row) in enumerate(rows):
             if _continues(row, box):
-                rows[index] = [*words, word], Box(*map(min, row[:2], box[:2]), *map(max, row[2:], box[2:]))
+                rows[index] = (
+                    [*words, word],
+                    Box(*map(min, row[:2], box[:2], strict=True), *map(max, row[2:], box[2:], strict=True)),
+                )
                 break
         else:
             rows.append(([word], box))

@@ -96,7 +96,7 @@ class PeleeTextEngine:
             words = np.zeros((WORDS_AT_ONCE, ctc.WORD_HEIGHT, ctc.WORD_WIDTH, 1), np.uint8)
             words[: len(some), ..., 0] = [self._cut(image, rails) for rails in some]
             frames = softmax(np.asarray(self._backend.run("recognise", words))[:, 0])
-            yield from map(self._reading, some, scores[start:].tolist(), frames)
+            yield from map(self._reading, some, scores[start:].tolist(), frames, strict=False)
 
     def _span(self, rails: Rails) -> tuple[float, float]:
         margin = self.settings.expansion * geometry.height_of(rails)

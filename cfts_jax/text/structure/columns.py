@@ -171,7 +171,7 @@ def _are_columns(left: list[Piece], right: list[Piece], size: float) -> bool:
         return min(len(narrow), len(wide)) < 3 or level < MOSTLY
     if not any(prose) and not all(median(each.width for each in side) > WIDE_COLUMN * size for side in sides):
         return False
-    if not prose[0] and _are_terms(*sides, size):
+    if not prose[0] and _are_terms(sides[0], sides[1], size):
         return False
     return min(len(left), len(right)) > 2 and _share_level(narrow, wide, size, centred=True) < MOSTLY
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,6 @@ HALF_A_LETTER = 0.24
 LEVEL = 0.2  # radians from the page's direction
 MOST_DRIFT = 0.05  # of its width
 QUARTER_TURNS = (1, 1j, -1, -1j)
-
-T = TypeVar("T")
 
 
 class PlacedWords(NamedTuple):
@@ -74,7 +72,7 @@ def pieces_by_direction(words: PlacedWords) -> Iterator[list[Piece]]:
             np.minimum(along.max((1, 2)), last.real + reach),
         )
         columns = (left, right, first.real, last.real, (first + last).imag / 2, words.sizes)
-        placed = list(map(LevelWord, range(len(rails)), words.texts, *(each.tolist() for each in columns)))
+        placed = list(map(LevelWord, range(len(rails)), words.texts, *(each.tolist() for each in columns), strict=True))
         level = abs(np.angle(steps * back)) < LEVEL
         yield [
             piece
@@ -102,7 +100,7 @@ def _pieces(chain: list[LevelWord], level: bool) -> list[Piece]:
     return [Piece(words) for words in split_at(chain, cuts)]
 
 
-def split_at(items: Sequence[T], cuts: Iterable[int]) -> list[list[T]]:
+def split_at[T](items: Sequence[T], cuts: Iterable[int]) -> list[list[T]]:
     return [list(items[start:end]) for start, end in pairwise([0, *cuts, len(items)])]
 
 
