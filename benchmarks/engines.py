@@ -38,7 +38,10 @@ def faster_paddle(size: str, threads: int | None, **options: int) -> Engine:
 
     def words(result: Any) -> Words:
         lines = result["bounds"].values()
-        return [_boxed(line["text"], *line["topLeftCoord"], *line["bottomRightCoord"]) for line in lines]
+        return [
+            _boxed(line["text"], *line["topLeftCoord"], *line["bottomRightCoord"]) | {"score": line["confidence"]}
+            for line in lines
+        ]
 
     engine = OcrEngine(model_size=size, threads=threads, **options)
     return Engine(engine.ocr, words, lambda files: engine.ocr_batch([file.read_bytes() for file in files]))

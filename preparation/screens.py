@@ -49,7 +49,7 @@ FOREIGN = "ar he hi th zh_CN ja ko zh_TW fa".split()
 KINDS = "article manual application article code manual application terminal".split()
 TILES, TILES_FROM_A_PAGE, SCREENS_HELD_OUT = 1200, 3, 16
 _LARGEST_SIZE = 30  # in the picture's pixels
-_WIDEST_GAP = 0.4  # within a word: inline code is padded
+WIDEST_GAP = 0.4  # within a word: inline code is padded
 
 
 @dataclass(frozen=True)
@@ -76,13 +76,13 @@ VALIDATION = {
 
 
 @remembered
-def _prose(text: Path, language: str) -> Prose:
+def prose_in(text: Path, language: str) -> Prose:
     files = sorted((text / "prose").glob("en_*.txt" if language == "en" else f"{language}.txt"))
     return Prose.of(language, [line for file in files for line in file.read_text(encoding="utf-8").splitlines()])
 
 
 @remembered
-def _code(text: Path) -> dict[str, list[str]]:
+def code_in(text: Path) -> dict[str, list[str]]:
     return {file.stem: file.read_text(encoding="utf-8").splitlines() for file in sorted(text.glob("code/*.txt"))}
 
 
@@ -94,9 +94,9 @@ def _screen(
     width = round(rng.choice([640, 1280] if size * browser.scale < 17 else [1280]) / browser.scale)
     able = browser.families(language.partition("@")[0].partition("_")[0])
     faces = Faces([family for family in faces.text if family in able] or faces.text, faces.monospaced)
-    page = WebPage(rng, _prose(text, language), _code(text), size, width).html(kind, faces, blocks=7)
+    page = WebPage(rng, prose_in(text, language), code_in(text), size, width).html(kind, faces, blocks=7)
     image, characters = browser.show(page, width)
-    found = words.words_of(characters, _WIDEST_GAP)
+    found = words.words_of(characters, WIDEST_GAP)
     sample = Sample(
         image, [words.label_of(word, language in RIGHT_TO_LEFT and _may_be_mirrored(word)) for word in found]
     )

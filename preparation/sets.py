@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from cfts_jax.annotation import ILLEGIBLE, Label, Sample, Source
+from cfts_jax.arrays import Rgb
 from cfts_jax.data.datasets import SOURCE_FILE
 
 TILE = np.array([640, 400])  # training holds its pictures decoded in memory
@@ -37,6 +38,13 @@ class SetWriter:
         content = json.dumps({"shapes": shapes}, ensure_ascii=False)
         (self._folder / "labels" / f"{stem}.json").write_text(content, encoding="utf-8")
         return self._folder / (stem + self._suffix)
+
+
+def write_with_text(stem: Path, image: Rgb, text: str) -> None:
+    """A picture whose truth is its whole text."""
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(image).save(stem.with_suffix(".png"), compress_level=3)
+    stem.with_suffix(".txt").write_text(text, encoding="utf-8")
 
 
 def cropped(sample: Sample, low: np.ndarray, high: np.ndarray) -> Sample:

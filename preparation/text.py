@@ -72,8 +72,8 @@ _ENGLISH = re.compile(r"\b(the|and|with|you|your|this|that|which|from|when|shoul
 def prepare(data: Path, validation: Path, cache: Path) -> None:
     def write(name: str, genres: list[Genre], size: int, keep: Callable[[Iterable[str]], Iterable[str]]) -> None:
         for root, held_out, most in ((data, False, size), (validation, True, size // HELD_OUT)):
-            lines = keep(_lines(genres, held_out))
-            _write(root / "text" / f"{name}.txt", lines, most)
+            lines = keep(lines_of(genres, held_out))
+            write_lines(root / "text" / f"{name}.txt", lines, most)
 
     english: set[str] = set()
     for name, genre in _english(cache).items():
@@ -81,7 +81,7 @@ def prepare(data: Path, validation: Path, cache: Path) -> None:
     vocabulary = {word for word in _WORD.findall(" ".join(english).lower()) if word.isascii()}
     for language in LANGUAGES:
         keep = partial(_prose, seen=set(english), english=vocabulary)
-        write(f"prose/{language}", _translations(language, cache), PROSE_BYTES, keep)
+        write(f"prose/{language}", translations(language, cache), PROSE_BYTES, keep)
     for kind, (packages, *patterns) in CODE.items():
         write(f"code/{kind}", [(files_in(packages, cache, *patterns), documents.source_code)], CODE_BYTES, iter)
     for kind, genre in _terminal(cache).items():
@@ -107,7 +107,7 @@ def _english(cache: Path) -> dict[str, Genre]:
     }
 
 
-def _translations(language: str, cache: Path) -> list[Genre]:
+def translations(language: str, cache: Path) -> list[Genre]:
     help_package = _office("help", language) if language in OFFICE_HELP else ""
     return [
         (_catalogues(language, cache), documents.catalogue),
@@ -131,7 +131,7 @@ def _fortunes(language: str, cache: Path) -> list[Path]:
     return files_in(packages, cache, *FORTUNES[language].split()) if language in FORTUNES else []
 
 
-def _lines(genres: list[Genre], held_out: bool) -> Iterator[str]:
+def lines_of(genres: list[Genre], held_out: bool) -> Iterator[str]:
     """From each genre in turn, so that all have a part in a file of limited size."""
 
     def of(files: list[Path], read: Reader) -> Iterator[str]:
@@ -164,7 +164,7 @@ def _prose(lines: Iterable[str], seen: set[str], english: Container[str] = ()) -
             yield line
 
 
-def _write(file: Path, lines: Iterable[str], most_bytes: int) -> None:
+def write_lines(file: Path, lines: Iterable[str], most_bytes: int) -> None:
     content = bytearray()
     for line in lines:
         if "\ufffd" not in line:

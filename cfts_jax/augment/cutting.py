@@ -11,6 +11,7 @@ from cfts_jax.annotation import Source
 from cfts_jax.arrays import Grey, Rails, Rgb
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.strips import COMFORTABLE_PITCH, FRAME, STRIP_END_MARGIN, straighten, strip_width
+from cfts_jax.text.east_asian import is_wide
 
 EXACT = Source("synthetic")
 STRAIGHT_RUNGS, CURVED_RUNGS = 4, 7
@@ -97,7 +98,7 @@ def cut_strip(
     start = -height * (STRIP_END_MARGIN + _error(rng, sloppiness * END))
     end = length + height * (STRIP_END_MARGIN + _error(rng, sloppiness * END))
     width = strip_width((end - start) * stretch * rng.log_uniform(*STRETCHES), height)
-    if len(text) > 2 and " " not in text and rng.happens(REPITCHED):
+    if len(text) > 2 and " " not in text and not any(map(is_wide, text)) and rng.happens(REPITCHED):
         pitch = width * length / (end - start) / len(text)
         width = round(width * min(max(pitch, PITCHES[0]), PITCHES[1]) / pitch / FRAME) * FRAME
     width = min(max(width, FRAME * round(LEAST_FRAMES_FOR_A_CHARACTER * len(text) + 2)), WIDEST)

@@ -35,6 +35,13 @@ def printed_strip(rng: RandomGenerator, writer: Writer, most_characters: int, ha
     size = rng.log_uniform(*(LARGE_TYPE if rng.happens(LARGE_SHARE / hardness) else SMALL_TYPE))
     press = Press.pick(rng, writer, size)
     line = press.line(rng, rng.randint(1, min(most_characters, SHORT_LENGTH if rng.happens(SHORT_LINES) else 999)))
+    return cut_from_print(rng, press, line, hardness)
+
+
+def cut_from_print(
+    rng: RandomGenerator, press: Press, line: Line, hardness: float, room: tuple[float, float] = (0, 0)
+) -> Strip:
+    """`room` is added to the line's box at its ends, and above and below, in ems."""
     if rng.happens(CROWDED):
         line = _with_neighbours(rng, line, line.size * rng.uniform(1.0, 1.35))
     left, top, right, bottom = line.box(0, len(line.text), tight=rng.happens(BY_THE_INK))
@@ -45,12 +52,19 @@ def printed_strip(rng: RandomGenerator, writer: Writer, most_characters: int, ha
     pixels = _on_a_screen(rng, line.ink) if press.on_screen else _on_paper(rng, line, hardness)
     if rng.happens(CLOSELY_CROPPED):
         pixels = _cropped(rng, pixels, line)
-    box, stretch = (left, top, right, bottom), rng.log_uniform(*PRINT_STRETCHES)
+    along, across = (each * line.size for each in room)
+    box, stretch = (left - along, top - across, right + along, bottom + across), rng.log_uniform(*PRINT_STRETCHES)
     return _cut(rng, pixels, line, box, stretch, PRINT_SLOPPINESS * hardness)
 
 
 def sign_strip(rng: RandomGenerator, assets: Assets, alphabet: str, most_words: int, hardness: float) -> Strip:
     line = _sign(rng, assets.writer(alphabet), most_words, hardness)
+    return cut_from_a_sign(rng, assets, line, SIGN_STRETCHES, hardness)
+
+
+def cut_from_a_sign(
+    rng: RandomGenerator, assets: Assets, line: Line, stretches: tuple[float, float], hardness: float
+) -> Strip:
     ink = inks.reweigh(rng, line.ink)
     if rng.happens(DOTTED * hardness):
         ink = inks.dotted(rng, ink, line.size)
@@ -59,7 +73,7 @@ def sign_strip(rng: RandomGenerator, assets: Assets, alphabet: str, most_words: 
     if (halo := inks.pick_halo(rng, ink)) is not None:
         ink = cv2.merge([ink, halo])
     box = line.box(0, len(line.text), tight=rng.happens(0.9))
-    strip = _cut(rng, ink, line, box, rng.log_uniform(*SIGN_STRETCHES), hardness)
+    strip = _cut(rng, ink, line, box, rng.log_uniform(*stretches), hardness)
     hardness *= min(1, strip.pixels.shape[1] / len(strip.text) / COMFORTABLE_PITCH)  # narrow letters blur sooner
     return replace(strip, pixels=_as_photographed(rng, assets, strip.pixels, hardness))
 

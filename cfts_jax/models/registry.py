@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 PACKAGES = {
     "paper": "cfts_jax.models.paper",
     "fast": "cfts_jax.models.fast",
+    "east-asian": "cfts_jax.models.fast.east_asian",
     "pelee-text": "cfts_jax.models.pelee_text",
 }
 REFERENCE = "paper"  # trained by default, and the one whose published figures others stand beside

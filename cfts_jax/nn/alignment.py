@@ -18,12 +18,48 @@ def alignment_loss(
     lengths: Int[Array, " rows"],
 ) -> Float[Array, " rows"]:
     """`blank` and `spotted` are log probabilities. A row whose characters cannot fit has no loss."""
-    rows, frames, class_count = spotted.shape
+    return _summed_over_paths(blank, _emissions(spotted, classes, windows), classes, lengths)
+
+
+def alignment_loss_and_shares(
+    blank: Float[Array, "rows frames"],
+    spotted: Float[Array, "rows frames classes"],
+    classes: Int[Array, "rows characters 2"],
+    windows: Int[Array, "rows characters 2"],
+    lengths: Int[Array, " rows"],
+) -> tuple[Float[Array, ""], Float[Array, "frames rows characters"]]:
+    """The rows' total, and the chance that each frame holds each character.
+
+    Those chances are the loss's own gradient, so one pass each way gives both.
+    """
+    inputs = blank, _emissions(spotted, classes, windows)
+    loss, slopes = jax.value_and_grad(lambda both: _summed_over_paths(*both, classes, lengths).sum())(
+        jax.lax.stop_gradient(inputs)
+    )
+    for value, slope in zip(inputs, slopes, strict=True):
+        loss += (slope * (value - jax.lax.stop_gradient(value))).sum()
+    return loss, -slopes[1]
+
+
+def _emissions(
+    spotted: Float[Array, "rows frames classes"],
+    classes: Int[Array, "rows characters 2"],
+    windows: Int[Array, "rows characters 2"],
+) -> Float[Array, "frames rows characters"]:
+    _, frames, class_count = spotted.shape
     allowed = jax.nn.one_hot(classes, class_count).max(2)
     likelihoods = jnp.einsum("rfc,rnc->frn", jnp.exp(spotted), allowed, precision="highest")
     frame = jnp.arange(frames)[:, None, None]
     within = (frame >= windows[..., 0]) & (frame <= windows[..., 1])
-    emissions = jnp.where(within, jnp.log(likelihoods + 1e-20), IMPOSSIBLE)
+    return jnp.where(within, jnp.log(likelihoods + 1e-20), IMPOSSIBLE)
+
+
+def _summed_over_paths(
+    blank: Float[Array, "rows frames"],
+    emissions: Float[Array, "frames rows characters"],
+    classes: Int[Array, "rows characters 2"],
+    lengths: Int[Array, " rows"],
+) -> Float[Array, " rows"]:
     # Equal neighbours need a blank between them, or they would be read as one.
     repeats = jnp.where(classes[..., 0] == jnp.roll(classes[..., 0], 1, 1), IMPOSSIBLE, 0.0)
 
@@ -43,5 +79,5 @@ def alignment_loss(
     (on_blank, on_character), _ = jax.lax.scan(
         advance, (shifted(nothing).at[:, 0].set(0), nothing), (blank.T, emissions)
     )
-    loss = -jnp.logaddexp(on_blank, shifted(on_character))[jnp.arange(rows), lengths]
+    loss = -jnp.logaddexp(on_blank, shifted(on_character))[jnp.arange(len(lengths)), lengths]
     return jnp.where(loss < -IMPOSSIBLE / 2, loss, 0)

@@ -12,10 +12,12 @@ from cfts_jax.errors import InputError
 from cfts_jax.inputs.images import images_in, load_image
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.resizing import rescaled
+from cfts_jax.synth.east_asian_writer import EastAsianWriter
 from cfts_jax.synth.fonts import Font, built_in_font, load_fonts, system_font_folders
 from cfts_jax.synth.texts import Text, load_texts, system_texts
 from cfts_jax.synth.writer import STRANGERS, Writer
-from cfts_jax.text.alphabet import ASCII
+from cfts_jax.text.alphabet import ASCII, GATHERED
+from cfts_jax.text.east_asian import FULL_WIDTH_FORMS
 from cfts_jax.text.scripts import stand_in
 
 BACKGROUND_SIDE = 640
@@ -30,7 +32,8 @@ class Assets:
 
     def writer(self, alphabet: str) -> Writer:
         if alphabet not in self._writers:
-            self._writers[alphabet] = Writer(self.fonts, self.texts, alphabet)
+            kind = EastAsianWriter if GATHERED in alphabet else Writer
+            self._writers[alphabet] = kind(self.fonts, self.texts, alphabet)
         return self._writers[alphabet]
 
     def pick_background(self, rng: RandomGenerator, height: int, width: int) -> Rgb:
@@ -57,6 +60,7 @@ def gather_assets(
             raise InputError(f"{folder}: no .txt files here")
         texts += written
     wanted = {*ASCII, *alphabet, *STRANGERS, *filter(stand_in, set().union(*(text.content for text in texts)))}
+    wanted.update(FULL_WIDTH_FORMS.values() if GATHERED in alphabet else ())
     fonts = [built_in_font(wanted), *(load_fonts(system_font_folders(), wanted) if system else [])]
     for folder in font_folders:
         if not (found := load_fonts([folder], wanted)):

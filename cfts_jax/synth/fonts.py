@@ -76,7 +76,9 @@ def load_fonts(folders: Iterable[Path], wanted: Iterable[str]) -> list[Font]:
         except OSError:
             continue  # bitmap and colour faces do not scale
         if font:
-            family = (*font.name.lower().split()[:2], font.monospaced, frozenset(map(script_of, font.characters)))
+            # The regional faces of an East Asian family differ by thousands of characters.
+            scripts = (frozenset(map(script_of, font.characters)), len(font.characters) // 2000)
+            family = (*font.name.lower().split()[:2], font.monospaced, *scripts)
             families[family] += 1
             fonts += [font] if families[family] <= FACES_OF_A_FAMILY else []
     return fonts

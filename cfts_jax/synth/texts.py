@@ -2,7 +2,6 @@
 
 import random
 import re
-import string
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
@@ -11,12 +10,12 @@ from pathlib import Path
 
 from cfts_jax.errors import blame
 from cfts_jax.randomness import RandomGenerator
+from cfts_jax.text.east_asian import FULL_WIDTH_FORMS
 from cfts_jax.text.scripts import CJK, EUROPEAN_SCRIPTS, LATIN, script_of
 
 SYSTEM_WORD_LISTS = Path("/usr/share/dict")
 SUFFIXES = (".txt", ".training_text")
 LISTED_WORDS = 30_000
-FULL_WIDTH = 0xFEE0  # from a character of ASCII to its East Asian form
 SAMPLE = 20_000  # characters, by which a text is judged
 COMMON_LETTERS, COMMON_SHARE = 60, 0.995
 
@@ -27,7 +26,7 @@ UNACCENTED, ACCENTED, VIETNAMESE, CODE, OTHER = "unaccented", "accented", "Vietn
 FOLDED = str.maketrans(
     dict(zip("\xa0\u2009\u202f\t‐‑‒―ʼ´′″∆∑∏∙●", "    --–—’’'\"ΔΣΠ·•", strict=True))
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": "", "\u200b": ""}
-    | {chr(ord(each) + FULL_WIDTH): each for each in string.ascii_letters + string.digits}
+    | {wide: chr(code) for code, wide in FULL_WIDTH_FORMS.items()}
 )
 # A Latin letter against a Greek or Cyrillic one is nearly always a slip of the keyboard.
 _IN_MIXED_SCRIPTS = re.compile("(?<!\\S)\\S*?(?:[A-Za-zÀ-ÿ][Ά-ӿ]|[Ά-ӿ][A-Za-zÀ-ÿ])\\S*")

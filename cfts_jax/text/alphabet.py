@@ -7,6 +7,9 @@ UNKNOWN = "\ufffd"  # one character that the alphabet lacks
 EAST_ASIAN = "\u3013"  # a stretch of Chinese, Japanese or Korean
 OTHER_SCRIPT = "\ufffc"  # a stretch of any other script
 UNSPELLED = EAST_ASIAN + OTHER_SCRIPT
+# Two more are the second reader's own, and never leave it.
+GATHERED = "\ufdd0"  # a character that its large head is to name
+SIDEWAYS = "\ufdd1"  # such a character in a vertical line, where a strip shows it on its side
 
 
 def _span(first: str, last: str) -> str:

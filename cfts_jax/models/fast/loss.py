@@ -52,22 +52,28 @@ def _map_loss(logits: Quarters, truth: Quarters, weights: Quarters, dice_weight:
 
 
 def reader_losses(outputs: Float[Array, "rows 1 frames outputs"], batch: dict[str, Array], alphabet: str) -> Losses:
-    outputs, frames = outputs[:, 0], batch["frames"]
+    blank, spotted = frame_log_probabilities(outputs[:, 0], batch["frames"], alphabet)
+    losses = alignment_loss(blank, spotted, batch["classes"], batch["windows"], batch["lengths"])
+    return pose_losses(outputs[:, 0], batch) | {"characters": losses.sum() / (batch["lengths"].sum() + 1)}
+
+
+def pose_losses(outputs: Float[Array, "rows frames outputs"], batch: dict[str, Array]) -> Losses:
+    """Where the text lies in its strip, and which way up."""
+    frames = batch["frames"]
     true_fits, fit_is_known = batch["fits"][..., :-1], batch["fits"][..., -1]
     misfit = jnp.abs(outputs[..., layout.READER_FIT] - true_fits) @ jnp.array(FIT_WEIGHTS)
     turned = cross_entropy(outputs[..., layout.READER_UPSIDE_DOWN], (frames == Frame.UPSIDE_DOWN).astype(jnp.float32))
     return {
         "fit": (misfit * fit_is_known).mean(),
-        "characters": _character_loss(outputs, batch, alphabet),
         "upside_down": UPSIDE_DOWN_WEIGHT * (turned * (frames != Frame.GAP)).mean(),
     }
 
 
-def _character_loss(
-    outputs: Float[Array, "rows frames outputs"], batch: dict[str, Array], alphabet: str
-) -> Float[Array, ""]:
-    """A frame is blank with probability 1 - region. All values are log probabilities."""
-    region, frames = outputs[..., layout.READER_REGION], batch["frames"]
+def frame_log_probabilities(
+    outputs: Float[Array, "rows frames outputs"], frames: UInt8[Array, "rows frames"], alphabet: str
+) -> tuple[Float[Array, "rows frames"], Float[Array, "rows frames classes"]]:
+    """Of what counts as blank, which a frame is with probability 1 - region, and of each class."""
+    region = outputs[..., layout.READER_REGION]
     spotted = jax.nn.log_sigmoid(region)[..., None] + jax.nn.log_softmax(outputs[..., layout.READER_CLASSES])
     blank = jax.nn.log_sigmoid(-region)
 
@@ -78,6 +84,4 @@ def _character_loss(
         if marker in alphabet:  # every frame of such a stretch has its class
             blank = jnp.where(frames == kind, spotted[..., alphabet.index(marker)], blank)
     blank = jnp.where(frames == Frame.UPSIDE_DOWN, 0, blank)  # whatever is read there is thrown away
-
-    losses = alignment_loss(blank, spotted, batch["classes"], batch["windows"], batch["lengths"])
-    return losses.sum() / (batch["lengths"].sum() + 1)
+    return blank, spotted
