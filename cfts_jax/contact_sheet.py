@@ -24,7 +24,7 @@ def close_up(image: Rgb, label: Label, caption: str) -> Rgb:
     cv2.polylines(view, [geometry.transform(matrix, each).round().astype(np.int32) for each in outlines], True, OUTLINE)
     tile = Image.new("RGB", (WIDTH, HEIGHT + CAPTION_HEIGHT))
     tile.paste(Image.fromarray(view))
-    ImageDraw.Draw(tile).text((2, HEIGHT), caption, "white", caption_font(13))
+    ImageDraw.Draw(tile).text((2, HEIGHT), caption, "white", caption_font(13, caption))
     return np.asarray(tile)
 
 

@@ -6,8 +6,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from cfts_jax.arrays import Rgb
 from cfts_jax.result import Result
+from cfts_jax.text.east_asian import has_wide
 
 OUTLINE = (0, 230, 120)
+# Pillow's own face has ASCII alone, so a system face comes first.
+FACES = ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf")
+EAST_ASIAN_FACES = ("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "wqy-zenhei.ttc", "Arial Unicode.ttf", "msyh.ttc")
 
 
 def draw_words(image: Rgb, result: Result) -> Rgb:
@@ -15,7 +19,7 @@ def draw_words(image: Rgb, result: Result) -> Rgb:
     canvas = Image.fromarray(image)
     pen = ImageDraw.Draw(canvas)
     size = max(12, round(max(canvas.size) / 70))
-    font = caption_font(size)
+    font = caption_font(size, result.text)
     for word in result.words:
         pen.line([*word.polygon, word.polygon[0]], OUTLINE, max(1, size // 7), "curve")
     for word in result.words:
@@ -26,9 +30,8 @@ def draw_words(image: Rgb, result: Result) -> Rgb:
     return np.asarray(canvas)
 
 
-def caption_font(size: int) -> ImageFont.FreeTypeFont:
-    # Pillow's own face has ASCII alone, so a system face comes first.
-    for name in ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf"):
+def caption_font(size: int, text: str = "") -> ImageFont.FreeTypeFont:
+    for name in EAST_ASIAN_FACES * has_wide(text) + FACES:
         try:
             return ImageFont.truetype(name, size)
         except OSError:

@@ -4,14 +4,18 @@ import cmath
 import html
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from cfts_jax import geometry
 from cfts_jax.errors import JSON_ERRORS, InputError, blame
 from cfts_jax.prose.hyphens import Hyphens
 from cfts_jax.prose.search import matching_spans
+from cfts_jax.text.east_asian import has_wide
 
 Point = tuple[float, float]
 Polygon = tuple[Point, ...]
@@ -50,6 +54,12 @@ class Line:
     def polygon(self) -> Polygon:
         return _around(self.words)
 
+    @property
+    def runs(self) -> list[Word]:
+        """Its words, with those that no space parts made one."""
+        starts = [index for index, (gap, _) in enumerate(self.spaced_words()) if gap or not index]
+        return [_as_one(self.words[start:end]) for start, end in pairwise([*starts, len(self.words)])]
+
     def spaced_words(self) -> Iterator[tuple[str, Word]]:
         return zip(self.gaps or ("", *" " * (len(self.words) - 1)), self.words, strict=True)
 
@@ -77,10 +87,11 @@ class Paragraph:
 class Match:
     words: tuple[Word, ...]
     errors: int  # characters that differ from what was sought
+    gaps: tuple[str, ...] = ()  # as a line's
 
     @property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+        return Line(self.words, self.gaps).text
 
     @property
     def polygon(self) -> Polygon:
@@ -117,8 +128,9 @@ class Result:
             raise InputError(f"cannot find {text!r} with {errors} errors: it needs more characters than errors")
         matches = []
         for paragraph in self.paragraphs:
-            words, spans = paragraph.words, matching_spans(paragraph.spellings, text, errors)
-            matches += [Match(tuple(words[first:end]), distance) for first, end, distance in spans]
+            units = list(_units(paragraph))
+            spans = matching_spans([each.spelling for each in units], text, errors)
+            matches += [_match(units[first:end], distance) for first, end, distance in spans]
         return matches
 
     def to_dict(self) -> dict[str, Any]:
@@ -180,6 +192,51 @@ def _around(words: Sequence[Word]) -> Polygon:
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     corners = (ahead * complex(*each) for each in ((left, top), (right, top), (right, bottom), (left, bottom)))
     return tuple((round(corner.real, 1), round(corner.imag, 1)) for corner in corners)
+
+
+def _as_one(words: Sequence[Word]) -> Word:
+    characters = tuple(character for word in words for character in word.characters)
+    text, score = "".join(word.text for word in words), min(word.score for word in words)
+    return Word(text, score, _around(words), words[0].angle, characters)
+
+
+class _Unit(NamedTuple):
+    """What a match takes whole: a word, or one character of an East Asian word."""
+
+    spelling: str
+    word: Word
+    start: int
+    end: int
+
+
+def _units(paragraph: Paragraph) -> Iterator[_Unit]:
+    for spelling, word in zip(paragraph.spellings, paragraph.words, strict=True):
+        if has_wide(word.text) and len(word.characters) == len(word.text):
+            gap = spelling.removesuffix(spelling.lstrip())
+            yield from (_Unit(gap * (not at) + each, word, at, at + 1) for at, each in enumerate(word.text))
+        else:
+            yield _Unit(spelling, word, 0, len(word.text))
+
+
+def _match(units: Sequence[_Unit], errors: int) -> Match:
+    by_word = [list(group) for _, group in groupby(units, lambda unit: id(unit.word))]
+    words = tuple(_part_of(group[0].word, group[0].start, group[-1].end) for group in by_word)
+    if not any(has_wide(word.text) for word in words):
+        return Match(words, errors)
+    return Match(words, errors, ("", *(" " * group[0].spelling[0].isspace() for group in by_word[1:])))
+
+
+def _part_of(word: Word, start: int, end: int) -> Word:
+    """It is cut midway between characters."""
+    if end - start == len(word.text):
+        return word
+    rails = geometry.rails_of(np.array(word.polygon))
+    points = np.array([rails[:, 0].mean(0), *(each.point for each in word.characters), rails[:, -1].mean(0)])
+    reached = geometry.norm(np.diff(points, axis=0)).cumsum()
+    cuts = np.array([0, *(reached[:-2] + reached[1:-1]) / 2, reached[-1]]) / max(reached[-1], 1e-6)
+    polygon = geometry.polygon_of(geometry.section(rails, *cuts[[start, end]] * geometry.distances_along(rails)[-1]))
+    outline = _polygon_from(polygon.astype(float).round(1).tolist())
+    return replace(word, text=word.text[start:end], polygon=outline, characters=word.characters[start:end])
 
 
 def _spellings(lines: Sequence[Line], hyphens: Hyphens) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ from cfts_jax.models.engines import Engines
 from cfts_jax.models.loading import ModelName, decoding_of, open_model
 from cfts_jax.resizing import with_square_pixels
 from cfts_jax.result import Result
-from cfts_jax.text.alphabet import UNSPELLED
+from cfts_jax.text.alphabet import MARKERS
 from cfts_jax.text.assembly import result_of
 from cfts_jax.text.reading import Reading
 from cfts_jax.text.restriction import restricted
@@ -70,9 +70,9 @@ class Spotter:
         self._alphabet = description.alphabet
         self.settings = decoding_of(self.model, settings)
         self._lexicon = None if lexicon is None else _open_lexicon(lexicon)
-        self._allowed = None if characters is None else self._mask(characters)
         self._least_score = least_score
         self._engines = Engines(self.model, self.settings, threads, device)
+        self._allowed = None if characters is None else self._checked(characters)
 
     def read(self, picture: Picture, *, region: Region | None = None) -> Result:
         """Takes a path, an open file, the bytes of an image file, a PIL image, or an RGB array.
@@ -170,10 +170,12 @@ class Spotter:
         unread = [each for each in unspelled if each.surely_text or each.score >= self.settings.least_score]
         readings = [reading for reading in readings if reading.is_spelled]
         if self._allowed is not None:
-            readings = list(filter(None, (restricted(each, self._alphabet, self._allowed) for each in readings)))
+            narrowed = (restricted(each, each.alphabet or self._alphabet, self._allowed) for each in readings)
+            readings = list(filter(None, narrowed))
         if lexicon:
             # A match is evidence of its own, so a doubtful reading may stand.
-            readings, usual_score = list(filter(None, (lexicon.match(each, self._alphabet) for each in readings))), 0
+            matched = (lexicon.match(each, each.alphabet or self._alphabet) for each in readings)
+            readings, usual_score = list(filter(None, matched)), 0
         if self._least_score is None:
             least = self.settings.least_score if usual_score is None else usual_score
             unread += [reading for reading in readings if reading.score < least and reading.surely_text]
@@ -195,12 +197,14 @@ class Spotter:
             readings = [replace(each, rails=each.rails + shift, points=each.points + shift) for each in readings]
         return self.assemble(readings, image, self._lexicon)
 
-    def _mask(self, characters: str) -> np.ndarray:
-        if unknown := "".join(sorted(set(characters) - set(self._alphabet).difference(UNSPELLED) - {" "})):
+    def _checked(self, characters: str) -> str:
+        partner = self._engines.partner
+        known = set(self._alphabet + (partner.description.alphabet if partner else "")).difference(MARKERS)
+        if unknown := "".join(sorted(set(characters) - known - {" "})):
             raise InputError(f"the model cannot read these characters: {unknown}")
         if not characters.strip():
             raise InputError("the allowed characters are none")
-        return np.array([character in characters and character != " " for character in self._alphabet])
+        return characters.replace(" ", "")
 
 
 def _open_lexicon(source: str | os.PathLike[str] | Iterable[str]) -> "Matcher":

@@ -4,13 +4,21 @@ from pathlib import Path
 
 import uharfbuzz as hb
 
-from cfts_jax.models.fast.east_asian.layout import FRAME_CHARACTERS
-from cfts_jax.text.east_asian import FULL_WIDTH_FORMS, JAPANESE, KOREAN, SIGNS, SIMPLIFIED, TRADITIONAL, letters_of
+from cfts_jax.text.east_asian import (
+    FRAME_CHARACTERS,
+    FULL_WIDTH_FORMS,
+    JAPANESE,
+    KOREAN,
+    SIGNS,
+    SIMPLIFIED,
+    TRADITIONAL,
+    letters_of,
+)
 from preparation.debian import files_in
 
 SC, TC, JP, KR = (SIMPLIFIED,), (TRADITIONAL,), (JAPANESE,), (KOREAN,)
 # A package, a file, the number of a face in it, and its languages. Most that repeat another's outlines are left out.
-FACES = [
+FACES: list[tuple[str, str, int, tuple[str, ...]]] = [
     *(("noto-cjk", "NotoSansCJK-Regular", *each) for each in enumerate((JP + SC + TC, KR + TC, SC + TC + JP, TC + SC))),
     *(("noto-cjk", "NotoSansCJK-Bold", *each) for each in enumerate((JP + SC, KR, SC, TC))),
     *(("noto-cjk", "NotoSerifCJK-Regular", *each) for each in enumerate((JP + SC, KR, SC, TC))),
@@ -74,7 +82,7 @@ STRANGERS = 37  # every so-manyth of the other ideographs and syllables is kept,
 
 def prepare(data: Path, cache: Path) -> None:
     (folder := data / "fonts").mkdir(parents=True)
-    singles = [(*name.split("/"), 0, key) for key, names in SINGLE_LANGUAGE.items() for name in names.split()]
+    singles = [(*name.partition("/")[::2], 0, key) for key, names in SINGLE_LANGUAGE.items() for name in names.split()]
     for package, name, number, languages in (*FACES, *singles):
         file, *_ = files_in(f"fonts-{package}", cache, f"{name}.[ot]t[fc]")
         others = range(0xAC00, 0xD7A4, STRANGERS) if languages == KR else range(0x4E00, 0xA000, 2 * STRANGERS)

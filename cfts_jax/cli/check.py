@@ -21,6 +21,7 @@ def run(options: argparse.Namespace) -> int:
     from cfts_jax.files import write_new
     from cfts_jax.inputs.images import encode_image
     from cfts_jax.models.loading import open_model
+    from cfts_jax.text.east_asian import is_letter
 
     problems = 0
     for data_set in find_data_sets(options.folder):
@@ -31,7 +32,10 @@ def run(options: argparse.Namespace) -> int:
         findings, name = check(data_set), data_set.source.name
         print(f"{name}: " + ", ".join(f"{count:,} {what}" for what, count in sorted(findings.counts.items())))
         print("Characters: " + "  ".join(f"{each} {count}" for each, count in sorted(findings.characters.items())))
-        if new := sorted(findings.characters.keys() - set(open_model("fast").description.alphabet)):
+        model = "east-asian" if any(map(is_letter, findings.characters)) else "fast"
+        if model != "fast":
+            print(f"These labels are in Chinese, Japanese or Korean: train with --init {model}")
+        if new := sorted(findings.characters.keys() - set(open_model(model).description.alphabet)):
             print(f"Not in the shipped alphabet{', which training will extend' * data_set.source.own}: {''.join(new)}")
         print(*findings.problems, f"{len(findings.problems)} problems", sep="\n")
         sheet = write_new(options.draw / f"{name}_samples.png", encode_image(contact_sheet(findings.close_ups), "PNG"))

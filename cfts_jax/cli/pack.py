@@ -15,19 +15,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_assets(parser)
     add_partial_labels(parser)
     parser.add_argument("--size", type=positive(float), metavar="MIB", help="the most that the file may take")
+    parser.add_argument("--east-asian", action="store_true", help="keep in the fonts all that the second reader reads")
 
 
 def run(options: argparse.Namespace) -> None:
     from cfts_jax.data.fitting import fit_pack
     from cfts_jax.data.sources import Folders, describe, given_pack, pack_folders
+    from cfts_jax.text.east_asian import standard_alphabet
 
     if options.out.exists():
         raise InputError(f"{options.out}: exists already")
     sources = Folders(options.data, options.fonts, options.backgrounds, options.text, options.partial_labels)
+    alphabet = standard_alphabet() if options.east_asian else ""
     with blame(options.out):
         options.out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".pack-", dir=options.out.parent) as scratch:
-            pack = given_pack(sources) or pack_folders(Path(scratch, "whole.pack"), sources)
+            pack = given_pack(sources) or pack_folders(Path(scratch, "whole.pack"), sources, alphabet)
             if options.size and pack.path.stat().st_size > options.size * 2**20:
                 pack = fit_pack(pack, options.out, int(options.size * 2**20))
             elif pack.path.parent == Path(scratch):

@@ -34,8 +34,11 @@ def given_pack(folders: Folders) -> Pack | None:
     return Pack(folders.data[0])
 
 
-def pack_folders(path: Path, given: Folders) -> Pack:
-    """Also takes assets from folders named `fonts`, `backgrounds` and `text` beside the data sets."""
+def pack_folders(path: Path, given: Folders, alphabet: str = "") -> Pack:
+    """Also takes assets from folders named `fonts`, `backgrounds` and `text` beside the data sets.
+
+    The fonts keep the European characters, those of the texts and of the user's labels, and those of `alphabet`.
+    """
     found = [each for folder in given.data for each in find_data_sets(folder, given.partial_labels)]
     data_sets = _with_distinct_names(_compatible(found))
     for problem in (problem for each in data_sets for problem in each.problems[:1]):
@@ -45,7 +48,7 @@ def pack_folders(path: Path, given: Folders) -> Pack:
         for name, named in (("fonts", given.fonts), ("backgrounds", given.backgrounds), ("text", given.texts))
     )
     print("Gathering fonts and backgrounds" + (", and reading the data" if data_sets else ""), file=sys.stderr)
-    assets = gather_assets(EUROPEAN + "".join(_own_characters(data_sets)), fonts, backgrounds, texts)
+    assets = gather_assets(EUROPEAN + alphabet + "".join(_own_characters(data_sets)), fonts, backgrounds, texts)
     if not data_sets:
         write_pack(path, [], assets)
         return Pack(path)

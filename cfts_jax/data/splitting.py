@@ -6,6 +6,7 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import ILLEGIBLE, UNTRANSCRIBED, Label
+from cfts_jax.text.east_asian import is_letter
 
 # Labels are trusted to start at the text's top left unless another start makes the word this much slimmer.
 SLIMMER = 1.6
@@ -33,6 +34,8 @@ def prepared_for_splitting(label: Label) -> tuple[Label, bool]:
         polygon = np.roll(polygon[::-1], 1, 0)
     starts = [np.roll(polygon, -start, 0) for start in range(len(polygon) // 2)]
     heights = [geometry.height_of(geometry.rails_of(start)) for start in starts]
-    if len(text) > 2 and heights[0] > SLIMMER * min(heights):
-        return replace(label, text=text, polygon=starts[int(np.argmin(heights))]), False
+    is_east_asian = any(map(is_letter, text))
+    if len(text) > 2 - is_east_asian and heights[0] > SLIMMER * min(heights):
+        # There, it is a column that was outlined as it stands, and runs down from its top right.
+        return replace(label, text=text, polygon=starts[int(np.argmin(heights))]), is_east_asian
     return replace(label, text=text, polygon=polygon), True

@@ -19,7 +19,7 @@ from cfts_jax.augment.degrading import degrade
 from cfts_jax.errors import InputError, blame
 from cfts_jax.export.cpu_rewrites import rewrite_for_cpu
 from cfts_jax.export.onnx_graphs import take_bytes, to_onnx
-from cfts_jax.export.quantising import OUTPUT_STEPS, quantised
+from cfts_jax.export.quantising import OUTPUT_STEPS, quantised, quantised_head
 from cfts_jax.export.targets import Target
 from cfts_jax.export.tracing import run_litert, run_saved_model, save_saved_model, to_litert
 from cfts_jax.models import registry
@@ -31,6 +31,7 @@ from cfts_jax.runtime.model_folders import Model, save_model
 from cfts_jax.strips import straighten, strip_width
 from cfts_jax.synth.assets import gather_assets
 from cfts_jax.synth.scenes import draw_scene
+from cfts_jax.text.alphabet import GATHERED
 
 # Mean error against JAX, as a share of the outputs' spread.
 TOLERANCES = {"float": 1e-3, "int8": 0.15}
@@ -72,6 +73,8 @@ def export(model: Model, folder: Path, target: Target, pictures: Sequence[Rgb] =
     if not all(recorder.inputs[name] for name in networks):  # no text was found, so nothing was read
         for crop in _drawn_words(model):
             engine.read_crop(crop)
+    if idle := [name for name in networks if not recorder.inputs[name]]:
+        raise InputError(f"{model.folder}: nothing came to its network {idle[0]}; give --pictures that it can read")
     with blame(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Built aside, so that a failed export leaves nothing that could be taken for a model.
@@ -90,7 +93,11 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     takes_pixels = pixels.dtype == np.uint8
     quantise = takes_pixels and target.precision == "int8"
     limit = profile.int8_ranges.get(name) if quantise else None
-    if target.format == "onnx":
+    is_int8_head = name in profile.int8_heads and target.precision == "int8"
+    if is_int8_head:
+        onnx.save(quantised_head(function, pixels.shape[-1]), file := folder / f"{name}.onnx")
+        outputs = OnnxBackend({name: file}).run(name, pixels)
+    elif target.format == "onnx":
         # Traced at another size than it is checked at, so that a baked-in size cannot pass.
         traced = (1, min(pixels.shape[1], TRACED_SIZE[0]), TRACED_SIZE[1], pixels.shape[3])
         graph = to_onnx(function, pixels.shape, any_size=False) if fixed else to_onnx(function, traced)
@@ -110,7 +117,7 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
     # Rounding to the outputs' own grid is no error, though it is most of an untrained network's spread.
     rounding = limit / OUTPUT_STEPS / 2 if limit else 0
     error = float((np.abs(outputs - expected) - rounding).clip(0).mean() / expected.std())
-    if not error < TOLERANCES["int8" if quantise else "float"]:
+    if not error < TOLERANCES["int8" if quantise or is_int8_head else "float"]:
         raise InputError(f"{model.folder}: exported, {name} strays from JAX by {error:.2%} of its outputs' spread")
     return Check(file.name, error)
 
@@ -130,7 +137,7 @@ def _export_fixed(function: Callable[[Any], Any], inputs: np.ndarray, stem: Path
 
 def _drawn_scenes(model: Model) -> Iterator[Sample]:
     rng, alphabet = RandomGenerator("export"), model.description.alphabet
-    assets = gather_assets(alphabet, system=False)
+    assets = gather_assets(alphabet, system=GATHERED in alphabet)  # the built-in face is Latin
     for _ in range(DRAWN_SCENES):
         scene = draw_scene(rng, assets, alphabet, (512, 512), (10, 80))
         yield Sample(degrade(rng, scene.image, 1.0), scene.labels)

@@ -2,15 +2,16 @@
 
 import logging
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
 from cfts_jax.arrays import PIXEL_SCALE, PIXEL_ZERO
-from cfts_jax.export.onnx_graphs import drop_unused
+from cfts_jax.export.onnx_graphs import OPSET, drop_unused
 from cfts_jax.runtime.backends import import_onnx_runtime
 
 import_onnx_runtime()
@@ -65,6 +66,32 @@ def quantised(model: onnx.ModelProto, inputs: Sequence[np.ndarray], output_range
     return model
 
 
+def quantised_head(head: Callable[[Any], Any], channels: int) -> onnx.ModelProto:
+    """A linear map of (1, 1, points, channels) features. Each call finds their range, so it needs no calibration."""
+    bias, *rows = np.asarray(head(np.eye(channels + 1, channels, -1, np.float32)[None, None]))[0, 0]
+    constants = _in_bytes(np.array(rows) - bias) | {"bias": bias}
+    nodes = [
+        helper.make_node("DynamicQuantizeLinear", ["input"], ["bytes", "scale", "zero"]),
+        helper.make_node("MatMulInteger", ["bytes", "head_bytes", "zero"], ["sums"]),
+        helper.make_node("Cast", ["sums"], ["floats"], to=onnx.TensorProto.FLOAT),
+        helper.make_node("Mul", ["scale", "head_scales"], ["scales"]),
+        helper.make_node("Mul", ["floats", "scales"], ["products"]),
+        helper.make_node("Add", ["products", "bias"], ["outputs"]),
+    ]
+    inputs, outputs = (
+        [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, (1, 1, "points", size))]
+        for name, size in (("input", channels), ("outputs", len(bias)))
+    )
+    initializers = [numpy_helper.from_array(value, name) for name, value in constants.items()]
+    graph = helper.make_graph(nodes, "head", inputs, outputs, initializers)
+    return helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", OPSET)])
+
+
+def _in_bytes(matrix: np.ndarray) -> dict[str, np.ndarray]:
+    scales = abs(matrix).max(0).clip(1e-9) / LARGEST_WEIGHT
+    return {"head_bytes": np.rint(matrix / scales).astype(np.int8), "head_scales": scales}
+
+
 def _multiply_head_in_integers(graph: onnx.GraphProto) -> None:
     """As a matrix product, a point-wise head can take bytes and give floats, which a convolution cannot."""
     producers = {node.output[0]: node for node in graph.node}
@@ -74,10 +101,8 @@ def _multiply_head_in_integers(graph: onnx.GraphProto) -> None:
     kernel = numpy_helper.to_array(next(each for each in graph.initializer if each.name == head.input[1]))
     if kernel.shape[2:] != (1, 1) or (features := producers[head.input[0]]).op_type != "DequantizeLinear":
         return
-    matrix = kernel[..., 0, 0].T
-    scales = abs(matrix).max(0).clip(1e-9) / LARGEST_WEIGHT
-    constants = {"head_bytes": np.rint(matrix / scales).astype(np.int8), "head_scales": scales}
-    constants["head_zeros"] = np.zeros(len(scales), np.int8)
+    constants = _in_bytes(kernel[..., 0, 0].T)
+    constants["head_zeros"] = np.zeros(len(kernel), np.int8)
     graph.initializer.extend(numpy_helper.from_array(value, name) for name, value in constants.items())
     graph.node.remove(last)
     graph.node.extend(

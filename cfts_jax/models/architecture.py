@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -40,6 +40,24 @@ class Decoding(Protocol):
     def engine(self, backend: Backend, alphabet: str) -> Engine: ...
 
 
+class Loaded(NamedTuple):
+    settings: Decoding
+    backend: Backend
+    alphabet: str
+
+
+@runtime_checkable
+class Partnered(Protocol):
+    """The decoding of a model that shares the reading with another."""
+
+    @property
+    def partner(self) -> tuple[str, str]:
+        """Its name, which is empty for none, and the architecture that it must have."""
+
+    def engine_with(self, backend: Backend, alphabet: str, partner: Callable[[], Loaded]) -> Engine:
+        """`partner` opens the other's networks, which need not happen until they are wanted."""
+
+
 @dataclass(frozen=True)
 class ExportProfile:
     precisions: tuple[str, ...]  # as ONNX, the usual one first; the other formats are float
@@ -48,6 +66,7 @@ class ExportProfile:
     row_networks: tuple[str, ...] = ()  # their inputs have a height of their own
     fixed_networks: tuple[str, ...] = ()  # and these a whole shape
     int8_ranges: Mapping[str, float] = field(default_factory=dict)  # networks whose int8 outputs are clipped
+    int8_heads: tuple[str, ...] = ()  # networks that are one linear map of features, and large enough to quantise
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """A model's engines, opened in whichever process comes to use them."""
 
 import os
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from cfts_jax.machine import return_freed_memory, usable_cores
-from cfts_jax.models.architecture import Decoding, Engine
-from cfts_jax.models.loading import open_backend
+from cfts_jax.models.architecture import Decoding, Engine, Partnered
+from cfts_jax.models.loading import loaded, open_backend, partner_of
 from cfts_jax.runtime.model_folders import Model
 
 MOST_THREADS = 8
@@ -17,6 +17,7 @@ class Engines:
 
     def __init__(self, model: Model, settings: Decoding, threads: int | None, device: str | None) -> None:
         self._model, self._settings, self._chosen_threads, self._device = model, settings, threads, device
+        self.partner = partner_of(settings)
         self._identity = os.urandom(16)
         self._start({})
         self.get()  # a bad model or device is refused at once
@@ -24,9 +25,14 @@ class Engines:
     def get(self, alone: bool = True) -> Engine:
         threads = self.threads if alone else 1
         if (engine := self._by_threads.get(threads)) is None:
-            backend = open_backend(self._model, threads, self._device)
-            engine = self._settings.engine(backend, self._model.description.alphabet)
+            engine = self._opened(threads)
         return self._by_threads.setdefault(threads, engine)
+
+    def _opened(self, threads: int) -> Engine:
+        backend, alphabet = open_backend(self._model, threads, self._device), self._model.description.alphabet
+        if self.partner and isinstance(self._settings, Partnered):
+            return self._settings.engine_with(backend, alphabet, partial(loaded, self.partner, threads, self._device))
+        return self._settings.engine(backend, alphabet)
 
     def free_memory(self) -> None:
         """The serial engine keeps buffers for as many pictures as it has ever read at once."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cfts_jax.errors import InputError, blame, within
 from cfts_jax.models import registry
-from cfts_jax.models.architecture import Decoding
+from cfts_jax.models.architecture import Decoding, Loaded, Partnered
 from cfts_jax.runtime.backends import JAX_DEVICES, Backend, OnnxBackend
 from cfts_jax.runtime.model_folders import DESCRIPTION_FILE, SHIPPED, WORKDIR_MODEL, Model, load_model
 from cfts_jax.settings import with_changes
@@ -42,6 +42,18 @@ def open_model(name: ModelName) -> Model:
 def decoding_of(model: Model, changes: Mapping[str, object] | None = None) -> Decoding:
     defaults = registry.architecture(model.description.architecture).decoding
     return with_changes(defaults, {**model.description.decoding, **(changes or {})})
+
+
+def partner_of(settings: Decoding) -> Model | None:
+    name, architecture = settings.partner if isinstance(settings, Partnered) else ("", "")
+    partner = open_model(name) if name else None
+    if partner and partner.description.architecture != architecture:
+        raise InputError(f"{name}: its architecture is {partner.description.architecture}, not {architecture}")
+    return partner
+
+
+def loaded(model: Model, threads: int | None = None, device: str | None = None) -> Loaded:
+    return Loaded(decoding_of(model), open_backend(model, threads, device), model.description.alphabet)
 
 
 def build_network(architecture: str, config: Mapping[str, object], alphabet: str) -> "nn.Module":

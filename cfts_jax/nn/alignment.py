@@ -33,7 +33,7 @@ def alignment_loss_and_shares(
     Those chances are the loss's own gradient, so one pass each way gives both.
     """
     inputs = blank, _emissions(spotted, classes, windows)
-    loss, slopes = jax.value_and_grad(lambda both: _summed_over_paths(*both, classes, lengths).sum())(
+    loss, slopes = jax.value_and_grad(lambda both: _summed_over_paths(both[0], both[1], classes, lengths).sum())(
         jax.lax.stop_gradient(inputs)
     )
     for value, slope in zip(inputs, slopes, strict=True):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cfts_jax.prose.vocabulary import is_common
+from cfts_jax.text.east_asian import is_unspaced
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN, _CONTINUED = re.compile(r"([^\W\d_]+)-$"), re.compile(r"[^\W\d_]+")
@@ -22,7 +23,8 @@ class Hyphens:
         head, tail = _BROKEN.search(last), _CONTINUED.match(first)
         if head and tail and self._is_one_word(head[1], tail[0]):
             return last[:-1], first
-        return last, first if _RUNS_ON.search(last) else " " + first
+        runs_on = _RUNS_ON.search(last) or any(map(is_unspaced, last[-1:] + first[:1]))
+        return last, first if runs_on else " " + first
 
     def _is_one_word(self, head: str, tail: str) -> bool:
         whole, hyphenated = (head + tail).casefold(), f"{head}-{tail}".casefold()

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-_TOKEN = re.compile(r"\w+|\S")
+from cfts_jax.text.east_asian import WIDE
+
+_TOKEN = re.compile(rf"[^\W{WIDE}]+|\S")
+_BESIDE_WIDE = re.compile(f" (?=[{WIDE}])|(?<=[{WIDE}]) ")
 _AS_TYPED = str.maketrans("‘’‚“”„–—−ı", "'''\"\"\"---i", "\u0307")  # casefolding İ leaves that dot
 
 
@@ -14,10 +17,12 @@ def matching_spans(words: Sequence[str], phrase: str, errors: int) -> list[tuple
     """The first word, the word after the last, and the errors of each match. Words bring their own white space.
 
     A match neither begins nor ends within a run of letters and digits. Of those that overlap, the closest stands.
+    In East Asian text it may begin anywhere, and spaces do not count, since line breaks add and hide them.
     """
     from rapidfuzz.distance import Levenshtein  # reading alone need not load it
 
-    folded, phrase = [_folded(word) for word in words], _folded(" ".join(phrase.split()))
+    folded = [_folded(before[-1:] + word)[len(_folded(before[-1:])) :] for before, word in pairwise(["", *words])]
+    phrase = _folded(" ".join(phrase.split()))
     text, word_ends = "".join(folded), list(accumulate(map(len, folded)))
     tokens = [token.span() for token in _TOKEN.finditer(text)]
     ends, candidates = [end for _, end in tokens], []
@@ -35,4 +40,5 @@ def matching_spans(words: Sequence[str], phrase: str, errors: int) -> list[tuple
 
 
 def _folded(text: str) -> str:
-    return re.sub(" +", " ", unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED))
+    text = re.sub(" +", " ", _BESIDE_WIDE.sub("", text))
+    return unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED)

@@ -16,8 +16,18 @@ from cfts_jax.synth.typesetting import Run
 from cfts_jax.synth.writer import LIST_WEIGHT, SIZE_POWER, Writer
 from cfts_jax.text import east_asian
 from cfts_jax.text.alphabet import GATHERED, SIDEWAYS, UNKNOWN
-from cfts_jax.text.east_asian import JAPANESE, KOREAN, LANGUAGES, SIMPLIFIED, TRADITIONAL, is_wide, letters_of, width_of
-from cfts_jax.text.scripts import CJK, script_of
+from cfts_jax.text.east_asian import (
+    JAPANESE,
+    KOREAN,
+    LANGUAGES,
+    SIMPLIFIED,
+    TRADITIONAL,
+    is_letter,
+    is_wide,
+    letters_of,
+    width_of,
+)
+from cfts_jax.text.scripts import CJK
 
 SHARES = {SIMPLIFIED: 31, TRADITIONAL: 20, JAPANESE: 25, KOREAN: 24}
 LATIN_LINES = 0.05  # a line may come to the second reader by mistake
@@ -84,7 +94,7 @@ class EastAsianWriter(Writer):
         line = _cut_to(line, length)
         if share := rng.choices(list(RARE_LETTERS), list(RARE_LETTERS.values()))[0]:
             rare = self._rare(language)
-            line = "".join(rng.choice(rare) if _is_letter(each) and rng.random() < share else each for each in line)
+            line = "".join(rng.choice(rare) if is_letter(each) and rng.random() < share else each for each in line)
         return _cut_to(self._with_more(rng, line), length)
 
     def runs(self, rng: RandomGenerator, phrase: str, font: Font, other: Font | None = None) -> list[Run]:
@@ -148,7 +158,7 @@ class EastAsianWriter(Writer):
         return line
 
     def _is_writable(self, character: str) -> bool:
-        is_unknown_letter = UNKNOWN in self._alphabet and _is_letter(character) and self._drawing(character)
+        is_unknown_letter = UNKNOWN in self._alphabet and is_letter(character) and self._drawing(character)
         return super()._is_writable(character) or is_unknown_letter
 
     def _can_teach(self, text: Text) -> bool:
@@ -157,19 +167,14 @@ class EastAsianWriter(Writer):
     def _letters_drawn(self, language: str) -> list[str]:
         """With a few that the alphabet lacks, and those that a user's labels have added."""
         is_korean = language == KOREAN
-        strangers = sorted(each for each in self._drawn - self._known if _is_letter(each))
-        others = [each for each in (*strangers[:: 1 + len(strangers) // 300], *self._added) if _is_letter(each)]
+        strangers = sorted(each for each in self._drawn - self._known if is_letter(each))
+        others = [each for each in (*strangers[:: 1 + len(strangers) // 300], *self._added) if is_letter(each)]
         letters = [*letters_of(language), *(each for each in others if east_asian.is_hangul(each) == is_korean)]
         return list(filter(self._drawing, letters))
 
     def _everyday_fonts(self, letters: str) -> tuple[list[Font], list[float]]:
         weights = everyday_weights(self._candidates(letters, False, False)[0], EAST_ASIAN_GROUPS)
         return list(weights), list(accumulate(weights.values()))
-
-
-@cache
-def _is_letter(character: str) -> bool:
-    return unicodedata.category(character) == "Lo" and script_of(character) == CJK and is_wide(character)
 
 
 @cache

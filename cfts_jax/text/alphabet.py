@@ -10,6 +10,7 @@ UNSPELLED = EAST_ASIAN + OTHER_SCRIPT
 # Two more are the second reader's own, and never leave it.
 GATHERED = "\ufdd0"  # a character that its large head is to name
 SIDEWAYS = "\ufdd1"  # such a character in a vertical line, where a strip shows it on its side
+MARKERS = UNSPELLED + GATHERED + SIDEWAYS
 
 
 def _span(first: str, last: str) -> str:

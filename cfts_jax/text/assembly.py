@@ -11,6 +11,7 @@ from cfts_jax.result import Character, Line, Point, Polygon, Result, Word
 from cfts_jax.text.reading import Reading
 from cfts_jax.text.structure import LaidOut, lines_of
 from cfts_jax.text.structure.pieces import PlacedWords
+from cfts_jax.text.structure.unspaced import as_one_word_each, unspaced_runs
 
 
 def result_of(readings: list[Reading], unread: list[Reading], width: int, height: int) -> Result:
@@ -21,8 +22,22 @@ def result_of(readings: list[Reading], unread: list[Reading], width: int, height
     polygons = _polygons(everything, rails, size)
     words = _words(readings, rails[: len(readings)], polygons, size) if readings else []
     # Unread words hold their places, or a line with one in it would seem to be a table's row.
-    lines = tuple(_lines(lines_of(_placed(everything, rails)), words)) if words else ()
+    lines = tuple(_lines(_laid_out(everything, rails), words)) if words else ()
     return Result(width, height, lines, unread=tuple(polygons[len(readings) :]))
+
+
+def _laid_out(readings: list[Reading], rails: Bands) -> Iterator[LaidOut]:
+    """Words that no space parts are laid out as one."""
+    placed = _placed(readings, rails)
+    if not any(each.attached for each in readings):
+        yield from lines_of(placed)
+        return
+    runs = unspaced_runs(placed, np.array([each.attached for each in readings]))
+    for line in lines_of(as_one_word_each(placed, runs)):
+        gaps = (
+            each for run, gap in zip(line.words, line.gaps, strict=True) for each in (gap, *[""] * (len(runs[run]) - 1))
+        )
+        yield line._replace(words=[index for run in line.words for index in runs[run]], gaps=tuple(gaps))
 
 
 def _lines(laid_out: Iterable[LaidOut], words: list[Word]) -> Iterator[Line]:
@@ -30,11 +45,15 @@ def _lines(laid_out: Iterable[LaidOut], words: list[Word]) -> Iterator[Line]:
     for indices, gaps, paragraph, verbatim in laid_out:
         if max(indices) >= len(words):
             kept = [place for place, index in enumerate(indices) if index < len(words)]
-            between = (min(gaps[before + 1 : place + 1]) for before, place in pairwise(kept))  # a tab comes first
+            between = (_widest(gaps[before + 1 : place + 1]) for before, place in pairwise(kept))
             indices, gaps = [indices[place] for place in kept], (gaps[0], *between)
         if indices:
             number = paragraphs.setdefault(paragraph, len(paragraphs))
             yield Line(tuple(map(words.__getitem__, indices)), gaps, number, verbatim)
+
+
+def _widest(gaps: tuple[str, ...]) -> str:
+    return min(filter(None, gaps), default="")  # a tab comes first
 
 
 def _all_rails(readings: list[Reading]) -> Bands:

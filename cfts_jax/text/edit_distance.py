@@ -1,6 +1,6 @@
 """Edit distances that know the reader's doubts. Case does not count."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def letter_probabilities(probabilities: Probabilities, alphabet: str, letters: l
     return probabilities @ (_capitals(alphabet)[:, None] == [ord(letter) for letter in letters]).astype(np.float32)
 
 
-@cache
+@lru_cache(8)  # the second reader lists its likely classes anew for each row
 def _capitals(alphabet: str) -> np.ndarray:
     return np.array([ord(character) for character in alphabet.translate(UPPER)])
 

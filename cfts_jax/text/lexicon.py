@@ -10,8 +10,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from cfts_jax.arrays import Probabilities, Vector
+from cfts_jax.text.east_asian import has_wide
 from cfts_jax.text.edit_distance import UPPER, Comparison, letter_probabilities, weighted_distances
 from cfts_jax.text.reading import Reading
+from cfts_jax.text.unspaced_lexicon import Phrases
 
 LARGE = 5000  # entries; in a larger lexicon, nearly any misreading is near some entry by chance
 SHORTLIST, LONGEST_SHORTLIST = 2, 2000  # plain edits beyond the best match, within which entries are ranked
@@ -57,7 +59,16 @@ class _Entries:
 class Lexicon(_Entries):
     """Words to expect among others: it settles what the reader doubted, and leaves what it did not."""
 
+    def __init__(self, entries: Iterable[str]) -> None:
+        super().__init__(entries)
+        self._prior = float(np.clip(ODDS_OF_LISTED / max(len(self._keys), 1), *ODDS_BOUNDS))
+        runs = (run for key in self._keys if not key.isascii() for run in re.findall(r"[^\s!-~]+", key))
+        self._phrases = Phrases(set(filter(has_wide, runs)), self._prior, MOST_EDITS)
+
     def match(self, reading: Reading, alphabet: str) -> Reading | None:
+        if has_wide(_core(reading.text)[0]):
+            text = self._phrases.respelled(reading, alphabet)
+            return self._alone(reading) if text is None else _respelled(reading, text, reading.score, alphabet)
         core = _core(reading.text)
         key, score = core[0].translate(UPPER), reading.score
         if key not in self._spellings:
@@ -77,8 +88,7 @@ class Lexicon(_Entries):
         keys, plain = self._shortlist(text)
         if not (keys := keys[: (plain <= max(1, MOST_EDITS * len(text))).sum()]):
             return "", 0.0
-        prior = np.clip(ODDS_OF_LISTED / len(self._keys), *ODDS_BOUNDS)
-        odds = prior * _odds(Comparison(text, probabilities, alphabet, keys), 1 - score)
+        odds = self._prior * _odds(Comparison(text, probabilities, alphabet, keys), 1 - score)
         # All the unlisted spellings together are 1 / score times as likely as the one that was read.
         likelihood = odds.max() / (odds.sum() + 1 / max(score, 1e-6))
         likelihood *= score**NO_WORD
@@ -150,7 +160,8 @@ def _respelled(reading: Reading, text: str, score: float, alphabet: str) -> Read
     ]
     probabilities = reading.probabilities[places]
     sureness = letter_probabilities(probabilities, alphabet, list(capitals)).diagonal()
-    return Reading(text, score, reading.rails, reading.points[places], probabilities, sureness)
+    seen = (reading.rails, reading.points[places], probabilities, sureness)
+    return Reading(text, score, *seen, alphabet=reading.alphabet, attached=reading.attached)
 
 
 def _core(text: str) -> re.Match[str]:

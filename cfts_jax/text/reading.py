@@ -26,6 +26,8 @@ class Reading:
     exactness: float = 1.0
     surely_text: bool = False  # even if it cannot be read
     line_height: float = 0.0  # where the decoder knows it: the rails follow the word's own ink
+    alphabet: str = ""  # what the columns of `probabilities` stand for, if not the model's alphabet
+    attached: bool = False  # no space parts it from the word before
 
     @property
     def exact_score(self) -> float:

@@ -1,6 +1,7 @@
 """Reading with only some of the alphabet."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,11 +11,11 @@ from cfts_jax.text.reading import Reading
 LENIENCE = 0.25
 
 
-def restricted(reading: Reading, alphabet: str, allowed: np.ndarray) -> Reading | None:
+def restricted(reading: Reading, alphabet: str, characters: str) -> Reading | None:
     """Punctuation that is not allowed is left out. Any other character becomes the likeliest allowed one."""
-    best = reading.probabilities.argmax(1)
+    allowed, best = _mask(alphabet, characters), reading.probabilities.argmax(1)
     kept = allowed[best] | np.array([alphabet[index].isalnum() for index in best], bool)
-    if not kept.any():
+    if not kept.any() or not allowed.any():
         return None
     before = reading.probabilities[kept]
     after = before * allowed + 1e-20 * allowed
@@ -24,3 +25,8 @@ def restricted(reading: Reading, alphabet: str, allowed: np.ndarray) -> Reading 
     return replace(
         reading, text=text, score=score, points=reading.points[kept], probabilities=probabilities, character_scores=None
     )
+
+
+@lru_cache(8)
+def _mask(alphabet: str, characters: str) -> np.ndarray:
+    return np.array(list(map(set(characters).__contains__, alphabet)))

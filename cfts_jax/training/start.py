@@ -33,7 +33,7 @@ def train(request: Request) -> None:
                     f"{folder}: --cool-down needs a run that has begun, with its length and data as they are"
                 )
             folder = folder / f"cool_down_{saved_steps(folder)[-1]}_{request.cool_down}"
-        pack = _open_pack(request, resumed=begun is not None)
+        pack = _open_pack(request, plan.alphabet, resumed=begun is not None)
         plan = plan.for_data(pack)
         with Monitor(folder) as monitor:
             _introduce(plan, pack, monitor)
@@ -47,7 +47,7 @@ def _length(config: workdir.Config) -> tuple[float | None, int]:
     return config["minutes"], config["preset"]["steps"]
 
 
-def _open_pack(request: Request, resumed: bool) -> Pack:
+def _open_pack(request: Request, alphabet: str, resumed: bool) -> Pack:
     path = request.workdir / "data.pack"
     given = given_pack(request.folders)
 
@@ -56,7 +56,7 @@ def _open_pack(request: Request, resumed: bool) -> Pack:
             for stale in request.workdir.glob(SELF_LABELS.format("*")):
                 stale.unlink()
         if given is None and (request.new_data or not resumed or not path.exists()):
-            pack_folders(path, request.folders)
+            pack_folders(path, request.folders, alphabet)
 
     first_host_alone("packing", prepare)
     return Pack(path) if given is None else given

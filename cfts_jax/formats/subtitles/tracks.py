@@ -106,7 +106,7 @@ def _timed(frames: Iterable[Result], every: float) -> Iterator[tuple[Result, flo
 def _sightings(frame: Result, start: float, end: float) -> Iterator[Sighting]:
     """Rows, and not the result's own lines, which a missed word breaks and a table's row joins."""
     rows: list[tuple[list[Word], Box]] = []
-    for word in frame.words:
+    for word in (run for line in frame.lines for run in line.runs):
         across, down = zip(*word.polygon, strict=True)
         box = Box(min(across), min(down), max(across), max(down))
         for index, (words, row) in enumerate(rows):

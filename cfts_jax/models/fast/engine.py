@@ -1,19 +1,21 @@
 """How `fast` reads a picture: find text lines at a few scales, then read each."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
+from typing import Any, cast
 
 import numpy as np
 
 from cfts_jax.activations import sigmoid
 from cfts_jax.arrays import Rgb
 from cfts_jax.errors import InputError
-from cfts_jax.models.architecture import SIDE_MULTIPLE
+from cfts_jax.models.architecture import SIDE_MULTIPLE, Loaded
 from cfts_jax.models.fast import bands, duplicates, layout
 from cfts_jax.models.fast.glance import Collage, are_inside, places_to_look
 from cfts_jax.models.fast.line_reader import LineReader
+from cfts_jax.models.fast.routing import TwoReaders
 from cfts_jax.models.fast.text_lines import TextLines, find_text_lines
 from cfts_jax.resizing import rescaled
 from cfts_jax.runtime.backends import Backend
@@ -43,6 +45,7 @@ class Settings:
     legible_in_a_glance: float = 12.0  # the least height of text, at half the size, that needs no closer look
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
     shortest: float = 8.0  # likewise, if a finer scale came before
+    second_reader: str = ""  # the model for lines in Chinese, Japanese or Korean; empty to leave them unread
 
     def __post_init__(self) -> None:
         check_range(self, 0.001, 0.999, "region_threshold", "affinity_threshold")
@@ -51,17 +54,30 @@ class Settings:
         check_range(self, 0, 1, "character_threshold", "space_threshold", "upside_down_threshold")
         check_range(self, 1, math.inf, "tallest", "legible_in_a_glance")
 
+    @property
+    def partner(self) -> tuple[str, str]:
+        return self.second_reader, "east-asian"
+
+    def reader(self, backend: Backend, alphabet: str) -> LineReader:
+        if " " not in alphabet:
+            raise InputError("the alphabet of a fast model must hold the space")
+        thresholds = (self.character_threshold, self.space_threshold)
+        return LineReader(backend, alphabet, thresholds, self.upside_down_threshold, self.sure_score)
+
     def engine(self, backend: Backend, alphabet: str) -> "FastEngine":
-        return FastEngine(backend, alphabet, self)
+        return FastEngine(backend, self, self.reader(backend, alphabet))
+
+    def engine_with(self, backend: Backend, alphabet: str, partner: Callable[[], Loaded]) -> "FastEngine":
+        def open_second() -> LineReader:
+            settings, *networks = partner()
+            return cast(Any, settings).reader(*networks)  # its settings import these, so their type cannot be named
+
+        return FastEngine(backend, self, TwoReaders(self.reader(backend, alphabet), open_second))
 
 
 class FastEngine:
-    def __init__(self, backend: Backend, alphabet: str, settings: Settings) -> None:
-        self._backend, self.settings = backend, settings
-        if " " not in alphabet:
-            raise InputError("the alphabet of a fast model must hold the space")
-        thresholds = (settings.character_threshold, settings.space_threshold)
-        self._reader = LineReader(backend, alphabet, thresholds, settings.upside_down_threshold, settings.sure_score)
+    def __init__(self, backend: Backend, settings: Settings, reader: LineReader | TwoReaders) -> None:
+        self._backend, self.settings, self._reader = backend, settings, reader
 
     def read(self, image: Rgb) -> list[Reading]:
         levels = list(self.find(image))

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from cfts_jax.arrays import Bands, Rgb, Vector
-from cfts_jax.models.fast import bands
+from cfts_jax.arrays import Bands, Grey, Rgb, Vector
+from cfts_jax.models.fast import bands, layout
 from cfts_jax.models.fast.row import Pyramid, Row
 from cfts_jax.models.fast.strip_words import RowWords
 from cfts_jax.runtime.backends import Backend
@@ -22,9 +22,9 @@ ROW_WIDTH = 12_000  # about the most pixels of strips that are held at once; mos
 HOPELESS = 0.01  # a score under which not even a lexicon saves a word
 WORTH_A_SECOND_READING = 0.3  # the least score for each character
 STRETCHES = (0.55, 1.5)  # the bounds on a second reading's change of width
-USUAL_LENGTH = 5
 SHORT_LINE_DOUBT = 0.8
 LEAST_SURE_LINE = 3  # characters
+SEEN_FRAMES = 5  # about one ideograph
 
 
 class Found(NamedTuple):
@@ -53,6 +53,8 @@ class LineReader:
     thresholds: tuple[float, float]
     upside_down_threshold: float
     sure_score: float
+    usual_length: ClassVar[int] = 5  # of a word, in characters
+    comfortable_pitch: ClassVar[int] = COMFORTABLE_PITCH
 
     def read(self, image: Rgb, lines: Bands, trust: Vector) -> Iterator[tuple[int, Reading]]:
         """Each word, after the index of its line. Its score takes in the finder's `trust` in that line."""
@@ -65,7 +67,7 @@ class LineReader:
             for each in found:
                 # A long word is not to be punished for its length. And any blob looks like some letter,
                 # so a line of one or two needs more evidence than a word does.
-                forgiving = each.score ** min(1, USUAL_LENGTH / each.length)
+                forgiving = each.score ** min(1, self.usual_length / each.length)
                 score = float((forgiving * trust[each.line]) ** (1 + SHORT_LINE_DOUBT / characters[each.line] ** 2))
                 surely_text = bool(trust[each.line] == 1 and characters[each.line] >= LEAST_SURE_LINE)
                 exactness = min(float(each.words.exact_scores[each.word]) / max(forgiving, 1e-30), 1)
@@ -74,6 +76,15 @@ class LineReader:
                     yield each.line, reading
                 elif surely_text:
                     yield each.line, replace(reading, text=OTHER_SCRIPT * each.length)
+
+    def sees(self, stand_in: str, image: Rgb, lines: Bands) -> np.ndarray:
+        """For each line, whether it has a stretch of the script that this class stands for. It spells nothing."""
+        if not len(lines):
+            return np.zeros(0, bool)
+        outputs = self._outputs((row := Row(lines)).pixels(Pyramid(image)))
+        is_best = outputs[:, layout.READER_CLASSES].argmax(1) == self.alphabet.index(stand_in)
+        frames = is_best & (outputs[:, layout.READER_REGION] > 0) & row.in_strip
+        return np.add.reduceat(frames, row.first_frames) >= SEEN_FRAMES
 
     def _read_upright(self, pyramid: Pyramid, lines: Bands, chosen: np.ndarray) -> list[Found]:
         first = self._words(pyramid, Row(lines[chosen]))
@@ -96,16 +107,18 @@ class LineReader:
         cuts = np.array([each.words.bands[each.word] for each in doubtful])
         lengths, scores = np.array([(each.length, each.score) for each in doubtful]).T
         pitches = strip_width(bands.lengths(cuts), bands.heights(cuts)) / lengths
-        second = self._words(pyramid, Row(cuts, (COMFORTABLE_PITCH / pitches).clip(*STRETCHES)))
+        second = self._words(pyramid, Row(cuts, (self.comfortable_pitch / pitches).clip(*STRETCHES)))
         gained = np.bincount(second.strips, evidence(second.counts, second.scores), len(doubtful))
         better = gained > evidence(lengths, scores)
         kept = [each for each, replaced in zip(doubtful, better, strict=True) if not replaced]
         return settled + kept + _found_in(second, better, np.array([each.line for each in doubtful]))
 
     def _words(self, pyramid: Pyramid, row: Row) -> RowWords:
-        pixels = row.pixels(pyramid)[..., None]
+        return RowWords(row, self._outputs(row.pixels(pyramid)), self.alphabet, self.thresholds)
+
+    def _outputs(self, pixels: Grey) -> np.ndarray:
         step = FRAME * self.backend.size_step * (4 if pixels.shape[1] > TILE // 4 else 1)  # fewer shapes to compile
         (outputs,) = run_tiled(
-            partial(self.backend.run, "read"), pixels, (STRIP_HEIGHT, FRAME), (1, step), TILE, OVERLAP
+            partial(self.backend.run, "read"), pixels[..., None], (STRIP_HEIGHT, FRAME), (1, step), TILE, OVERLAP
         )
-        return RowWords(row, outputs, self.alphabet, self.thresholds)
+        return outputs

@@ -1,11 +1,14 @@
 """The reader's decoding: from the characters in a row to words, with their scores and outlines."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from cfts_jax.activations import sigmoid
-from cfts_jax.arrays import Bands, Vector
+from cfts_jax.arrays import Bands, Probabilities, Vector
 from cfts_jax.models.fast import bands, layout
-from cfts_jax.models.fast.characters import spot_characters
+from cfts_jax.models.fast.characters import Characters, spot_characters
 from cfts_jax.models.fast.row import Row
 from cfts_jax.strips import FRAME, STRIP_TEXT_HEIGHT
 from cfts_jax.text.alphabet import UNSPELLED
@@ -21,29 +24,55 @@ REACH_BOUNDS, REACH_INTO_A_SPACE = (0.5, 1.3), 0.7
 LEAST_CONFIDENCE = 1e-6
 
 
+class Spelling(NamedTuple):
+    """Of a row's characters."""
+
+    text: str
+    alphabet: str
+    probabilities: Probabilities
+    sureness: Vector  # of each as it is spelled
+    confidences: Vector  # of its shape, whatever its case or script
+    starts_word: np.ndarray
+
+
+# Takes the characters, which of them follow a space or begin a strip, their strips, and the frames' alphabet.
+Speller = Callable[[Characters, np.ndarray, np.ndarray, str], Spelling]
+
+
+def in_one_script(found: Characters, spaced: np.ndarray, strips: np.ndarray, alphabet: str) -> Spelling:
+    twins, probabilities = twins_of(alphabet), found.probabilities
+    classes = twins.settled(probabilities, spaced, strips)
+    text, sureness = "".join([alphabet[index] for index in classes.tolist()]), twins.pooled(probabilities, classes)
+    return Spelling(text, alphabet, probabilities, sureness, shape_confidence(probabilities, alphabet), spaced)
+
+
 class RowWords:
     """The words of a row, as arrays with an entry for each word."""
 
-    def __init__(self, row: Row, outputs: np.ndarray, alphabet: str, thresholds: tuple[float, float]) -> None:
+    def __init__(
+        self,
+        row: Row,
+        outputs: np.ndarray,
+        alphabet: str,
+        thresholds: tuple[float, float],
+        spell: Speller = in_one_script,
+    ) -> None:
         flipped = sigmoid(outputs[:, layout.READER_UPSIDE_DOWN]) * row.in_strip
         self.upside_down = np.add.reduceat(flipped, row.first_frames) / row.frame_counts  # for each strip
         self._characters = found = spot_characters(outputs, row.in_strip, alphabet, thresholds)
         owners = row.owners[found.frames.astype(int)]
-        starts_word = (np.diff(owners, prepend=-1) != 0) | found.after_space
-        bounds = np.flatnonzero(np.append(starts_word, True))
+        spaced = (np.diff(owners, prepend=-1) != 0) | found.after_space
+        self._spelling = spelling = spell(found, spaced, owners, alphabet)
+        bounds = np.flatnonzero(np.append(spelling.starts_word, True))
         self._starts, self._ends = bounds[:-1], bounds[1:]
         self.strips, self.counts = owners[self._starts], self._ends - self._starts
         self._points = bands.rungs_at(row.bands, owners, row.shares(owners, found.frames)).mean(0)
-
-        twins = twins_of(alphabet)
-        classes = twins.settled(found.probabilities, starts_word, owners)
-        self._text = "".join([alphabet[index] for index in classes.tolist()])
-        self._sureness = twins.pooled(found.probabilities, classes)
-        self.is_spelled = [self._text[start] not in UNSPELLED for start in self._starts.tolist()]
+        self._attached = (~spaced[self._starts]).tolist()
+        self.is_spelled = [spelling.text[start] not in UNSPELLED for start in self._starts.tolist()]
 
         left, right = self._edges(row, found.frames)
-        self.scores = self._scores(left, right, shape_confidence(found.probabilities, alphabet))
-        self.exact_scores = self._scores(left, right, self._sureness)
+        self.scores = self._scores(left, right, spelling.confidences)
+        self.exact_scores = self._scores(left, right, spelling.sureness)
         self.bands = self._fitted(row, outputs, left[:, None] + bands.STEPS * (right - left)[:, None])
 
     def _scores(self, left: Vector, right: Vector, confidences: Vector) -> Vector:
@@ -80,9 +109,10 @@ class RowWords:
 
     def reading(self, index: int, score: float, exactness: float, surely_text: bool, line_height: float) -> Reading:
         characters = slice(self._starts[index], self._ends[index])
-        text, probabilities = self._text[characters], self._characters.probabilities[characters]
-        seen = (self._points[characters], probabilities, self._sureness[characters])
-        return Reading(text, score, self.bands[index], *seen, exactness, surely_text, line_height)
+        text, alphabet, probabilities, sureness, _, _ = self._spelling
+        seen = (self.bands[index], self._points[characters], probabilities[characters], sureness[characters])
+        attached = self._attached[index]
+        return Reading(text[characters], score, *seen, exactness, surely_text, line_height, alphabet, attached)
 
 
 def _fits_near(row: Row, outputs: np.ndarray, strips: np.ndarray, frames: np.ndarray) -> np.ndarray:

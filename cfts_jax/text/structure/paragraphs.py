@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
+from cfts_jax.text.east_asian import has_wide, is_unspaced
 from cfts_jax.text.structure.pieces import Piece, split_at
 
 # Lengths are in text heights.
@@ -44,7 +45,7 @@ def passages_of(rows: Sequence[Piece]) -> list[list[Piece]]:
 
 def is_prose(rows: Sequence[Piece]) -> bool:
     words = [word.text for row in rows for word in row.words]
-    if sum(_PLAIN_WORD.fullmatch(word) is not None for word in words) < LEAST_PLAIN * len(words):
+    if sum(_PLAIN_WORD.fullmatch(word) is not None or has_wide(word) for word in words) < LEAST_PLAIN * len(words):
         return False
     return _mostly_wraps(rows, [each for group in _evenly_spaced(rows) for each in _flows(group)])
 
@@ -114,8 +115,11 @@ def _flows(group: Sequence[Piece]) -> list[bool]:
     for number, (above, row) in enumerate(pairwise(group)):
         edge = max(each.right for each in group[max(0, number - 3) : number + 4])
         word = row.words[0]
-        is_full = above.right + word.right - word.left + SLACK * above.size > edge
-        is_long = above.width > NARROWEST_PROSE * above.size and len(above.words) >= FEWEST_WORDS
+        # Without spaces, a line may break at nearly any character.
+        unbroken = row.size if is_unspaced(word.text[0]) else word.right - word.left
+        is_full = above.right + unbroken + SLACK * above.size > edge
+        has_words = len(above.words) >= FEWEST_WORDS or has_wide(above.words[0].text)
+        is_long = above.width > NARROWEST_PROSE * above.size and has_words
         is_item = len(row.words) > 1 and MARKER.fullmatch(word.text) and _hangs(group, number + 1)
         flows.append(is_full and is_long and not is_item and not (_is_tabular(row) and _is_tabular(above)))
     return flows
@@ -135,5 +139,5 @@ def _hangs(group: Sequence[Piece], number: int) -> bool:
 
 def _is_indented(group: Sequence[Piece], number: int) -> bool:
     above, row, below = group[number - 1], group[number], group[min(number + 1, len(group) - 1)]
-    ends_sentence = above.words[-1].text[-1] in '.!?:”’"»'
+    ends_sentence = above.words[-1].text[-1] in '.!?:”’"»。！？：」'
     return ends_sentence and row.left - INDENT * row.size > max(above.left, below.left)

@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from cfts_jax.arrays import Bands, Points, Vector
+from cfts_jax.text.east_asian import is_wide
 from cfts_jax.text.linking import chains_of
 
 WIDEST_SPACE = 0.5  # in text heights, as all lengths here are; a gutter of one em measures more
-HALF_A_LETTER = 0.24
+HALF_A_LETTER, HALF_A_SQUARE = 0.24, 0.42
 LEVEL = 0.2  # radians from the page's direction
 MOST_DRIFT = 0.05  # of its width
 QUARTER_TURNS = (1, 1j, -1, -1j)
@@ -64,14 +65,15 @@ def pieces_by_direction(words: PlacedWords) -> Iterator[list[Piece]]:
     steps = lasts[ends] - firsts[starts] + 0.1 * (rails[ends, :, -1] - rails[starts, :, 0]).mean(1)
     ahead = _main_direction(steps)
     turns = np.rint(np.angle(steps / ahead) / (np.pi / 2)).astype(int) % 4
+    are_wide = np.array([(is_wide(text[0]), is_wide(text[-1])) for text in words.texts]).T
+    before, after = np.where(are_wide, HALF_A_SQUARE, HALF_A_LETTER) * words.sizes
     for turn in sorted(set(turns.tolist())):
         back = (ahead * QUARTER_TURNS[turn]).conjugate()
         along, first, last = (rails * back).real, firsts * back, lasts * back
         # Outlines have a margin, which would narrow a gutter.
-        reach = HALF_A_LETTER * words.sizes
         left, right = (
-            np.maximum(along.min((1, 2)), first.real - reach),
-            np.minimum(along.max((1, 2)), last.real + reach),
+            np.maximum(along.min((1, 2)), first.real - before),
+            np.minimum(along.max((1, 2)), last.real + after),
         )
         columns = (left, right, first.real, last.real, (first + last).imag / 2, words.sizes)
         placed = list(map(LevelWord, range(len(rails)), words.texts, *(each.tolist() for each in columns)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
+from cfts_jax.text.east_asian import has_wide
 from cfts_jax.text.structure.paragraphs import is_prose
 from cfts_jax.text.structure.pieces import Piece
 
@@ -54,6 +55,8 @@ def _continues(pitch: float | None, listing: list[list[Piece]], next_pitch: floa
 
 def _pitch(rows: Sequence[Piece]) -> float | None:
     """Zero for proportional type, and None where there is too little to say."""
+    if any(has_wide(word.text) for row in rows for word in row.words):
+        return 0  # its squares are all alike, but say nothing of code
     spans = [(word.last - word.first, len(word.text) - 1) for row in rows for word in row.words if len(word.text) > 2]
     if len(spans) < FEWEST_WORDS or (pitch := sum(span for span, _ in spans) / sum(steps for _, steps in spans)) <= 0:
         return None

@@ -29,5 +29,5 @@ ARCHITECTURE = Architecture(
     decoding=Settings(),
     network=_network,
     presets=_presets,
-    export=ExportProfile(("int8", "float"), row_networks=("read", "classify")),
+    export=ExportProfile(("int8", "float"), row_networks=("read", "classify"), int8_heads=("classify",)),
 )

@@ -4,22 +4,8 @@ Each frame has the first reader's outputs for a short alphabet, and then feature
 for all the rest, which are told apart only where it is spotted, from the features there.
 """
 
-from functools import cache
-
 from cfts_jax.models.fast.layout import READER_CLASSES
-from cfts_jax.text.alphabet import ASCII, GATHERED, SIDEWAYS, UNKNOWN
-from cfts_jax.text.east_asian import LANGUAGES, PUNCTUATION, SIGNS, letters_of
-
-FRAME_CHARACTERS = (
-    " " + ASCII + "ÀÄÇÉÖÜàáâãäåçèéêëíîïñóôöøúüßαβγδθλμπσΔΣΩ‘’“”«»–—…•·€£¥₩°±×÷≤≥≠→←↑↓§©®™²³" + PUNCTUATION
-)
-FRAME_ALPHABET = FRAME_CHARACTERS + SIDEWAYS + GATHERED
-
-
-@cache
-def standard_alphabet() -> str:
-    letters = "".join(sorted(set().union(*map(letters_of, LANGUAGES))))
-    return FRAME_ALPHABET + UNKNOWN + SIGNS + letters
+from cfts_jax.text.alphabet import GATHERED
 
 
 def frame_alphabet(alphabet: str) -> str:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import flax.linen as nn
 from jaxtyping import Array, Float
 
-from cfts_jax.models.fast.east_asian.layout import FRAME_ALPHABET
 from cfts_jax.models.fast.network import Reader
 from cfts_jax.nn.head import PointwiseHead
 from cfts_jax.nn.layers import Features
+from cfts_jax.text.east_asian import FRAME_ALPHABET
 
 Frames = Float[Array, "rows 1 frames outputs"]
 Classifier = Callable[[Float[Array, "rows 1 points features"]], Float[Array, "rows 1 points classes"]]
@@ -38,4 +39,4 @@ class EastAsianNetwork(nn.Module):
         frames = self.read(strips, train)
         if self.is_initializing():
             self.classify(frames[:1, :, :1, -self.features :])
-        return frames, partial(PointwiseHead(self.classes, parent=None).apply, self.head.variables)
+        return frames, cast(Classifier, partial(PointwiseHead(self.classes, parent=None).apply, self.head.variables))

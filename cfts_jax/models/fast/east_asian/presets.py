@@ -7,11 +7,11 @@ from jaxtyping import Array
 from cfts_jax.data.batches import Batch
 from cfts_jax.data.corpus import Corpus
 from cfts_jax.models.fast.east_asian import loss
-from cfts_jax.models.fast.east_asian.layout import standard_alphabet
 from cfts_jax.models.fast.east_asian.network import Classifier, Frames
 from cfts_jax.models.fast.east_asian.strip_mix import EastAsianStripMix
 from cfts_jax.models.fast.reader_targets import strip_rows
 from cfts_jax.randomness import RandomGenerator
+from cfts_jax.text.east_asian import standard_alphabet
 from cfts_jax.training.presets import Preset, Stage
 from cfts_jax.training.tasks import Losses, Task
 
