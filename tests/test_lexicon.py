@@ -109,7 +109,7 @@ def test_a_word_near_no_entry_stands_only_if_it_is_sure(text):
 
 
 def test_allowed_characters_replace_lookalikes_and_sink_the_rest():
-    digits = np.array([character.isdigit() for character in WESTERN])
+    digits = "0123456789"
     lookalike = restricted(reading("1O,5", 0.7, {1: "0"}), WESTERN, digits)
     assert (lookalike.text, lookalike.score > 0.5) == ("105", True)
     assert restricted(reading("SHOP", 0.99), WESTERN, digits).score < 0.01

@@ -56,5 +56,5 @@ def _through(pieces: np.ndarray, guides: np.ndarray) -> Rails:
     rungs = np.concatenate(guides[..., END:-END], 1)
     rungs = rungs[:, np.argsort(rungs.mean(0).real)]
     along, outer = pieces.mean(1).real, rungs[:, [0, -1]]
-    outer = outer + [along.min(), along.max()] - outer.mean(0).real
+    outer = outer + np.array([along.min(), along.max()]) - outer.mean(0).real
     return np.concatenate([outer[:, :1], rungs, outer[:, 1:]], 1)
