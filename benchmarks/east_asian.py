@@ -22,7 +22,7 @@ from cfts_jax.contact_sheet import close_up, contact_sheet
 from cfts_jax.evaluation.tables import markdown
 from cfts_jax.inputs.images import encode_image, images_in, load_image
 from cfts_jax.scoring.texts import score_texts
-from cfts_jax.text.east_asian import is_letter
+from cfts_jax.wide_characters import is_letter
 
 SURE = 0.9  # the peer's score for a line
 SHOWN = 50

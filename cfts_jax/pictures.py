@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from cfts_jax.arrays import Rgb
 from cfts_jax.result import Result
-from cfts_jax.text.east_asian import has_wide
+from cfts_jax.wide_characters import has_wide
 
 OUTLINE = (0, 230, 120)
 # Pillow's own face has ASCII alone, so a system face comes first.

@@ -15,7 +15,7 @@ from cfts_jax import geometry
 from cfts_jax.errors import JSON_ERRORS, InputError, blame
 from cfts_jax.prose.hyphens import Hyphens
 from cfts_jax.prose.search import matching_spans
-from cfts_jax.text.east_asian import has_wide
+from cfts_jax.wide_characters import has_wide
 
 Point = tuple[float, float]
 Polygon = tuple[Point, ...]

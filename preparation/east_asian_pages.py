@@ -12,7 +12,8 @@ import pypdfium2 as pdfium
 
 from cfts_jax.annotation import ILLEGIBLE, Label, Sample, Source
 from cfts_jax.synth.texts import FOLDED
-from cfts_jax.text.east_asian import is_wide, standard_alphabet, width_of
+from cfts_jax.text.east_asian import standard_alphabet
+from cfts_jax.wide_characters import is_wide, width_of
 from preparation import sets, text_layer, words
 from preparation.words import Character
 

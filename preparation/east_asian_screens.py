@@ -5,7 +5,8 @@ from html import escape
 from itertools import product
 from pathlib import Path
 
-from cfts_jax.text.east_asian import JAPANESE, KOREAN, LANGUAGES, SIMPLIFIED, TRADITIONAL, is_wide
+from cfts_jax.text.east_asian import JAPANESE, KOREAN, LANGUAGES, SIMPLIFIED, TRADITIONAL
+from cfts_jax.wide_characters import is_wide
 from preparation import screens, sets
 from preparation.browser import Browser, chromium
 from preparation.debian import unpacked

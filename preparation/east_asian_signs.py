@@ -16,7 +16,7 @@ from cfts_jax.data.datasets import find_data_sets
 from cfts_jax.data.shrinking import crop_to_text, shrink
 from cfts_jax.inputs.images import load_image
 from cfts_jax.strips import STRIP_END_MARGIN, STRIP_HEIGHT, straighten, strip_width
-from cfts_jax.text.east_asian import is_wide
+from cfts_jax.wide_characters import is_wide
 from preparation import sets
 
 SURE = 0.96

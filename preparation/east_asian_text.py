@@ -6,7 +6,8 @@ from pathlib import Path
 
 from lxml import html
 
-from cfts_jax.text.east_asian import JAPANESE, KOREAN, LANGUAGES, SIMPLIFIED, TRADITIONAL, is_wide
+from cfts_jax.text.east_asian import JAPANESE, KOREAN, LANGUAGES, SIMPLIFIED, TRADITIONAL
+from cfts_jax.wide_characters import is_wide
 from preparation import documents, text
 from preparation.debian import files_in
 

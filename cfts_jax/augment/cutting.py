@@ -11,7 +11,7 @@ from cfts_jax.annotation import Source
 from cfts_jax.arrays import Grey, Rails, Rgb
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.strips import COMFORTABLE_PITCH, FRAME, STRIP_END_MARGIN, straighten, strip_width
-from cfts_jax.text.east_asian import is_wide
+from cfts_jax.wide_characters import is_wide
 
 EXACT = Source("synthetic")
 STRAIGHT_RUNGS, CURVED_RUNGS = 4, 7

@@ -21,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     from cfts_jax.files import write_new
     from cfts_jax.inputs.images import encode_image
     from cfts_jax.models.loading import open_model
-    from cfts_jax.text.east_asian import is_letter
+    from cfts_jax.wide_characters import is_letter
 
     problems = 0
     for data_set in find_data_sets(options.folder):

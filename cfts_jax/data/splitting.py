@@ -6,7 +6,7 @@ import numpy as np
 
 from cfts_jax import geometry
 from cfts_jax.annotation import ILLEGIBLE, UNTRANSCRIBED, Label
-from cfts_jax.text.east_asian import is_letter
+from cfts_jax.wide_characters import is_letter
 
 # Labels are trusted to start at the text's top left unless another start makes the word this much slimmer.
 SLIMMER = 1.6

@@ -1,13 +1,13 @@
 """A model's engines, opened in whichever process comes to use them."""
 
 import os
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from cfts_jax.machine import return_freed_memory, usable_cores
 from cfts_jax.models.architecture import Decoding, Engine, Partnered
 from cfts_jax.models.loading import loaded, open_backend, partner_of
-from cfts_jax.runtime.model_folders import Model
+from cfts_jax.runtime.model_folders import SHIPPED, Model
 
 MOST_THREADS = 8
 
@@ -17,10 +17,13 @@ class Engines:
 
     def __init__(self, model: Model, settings: Decoding, threads: int | None, device: str | None) -> None:
         self._model, self._settings, self._chosen_threads, self._device = model, settings, threads, device
-        self.partner = partner_of(settings)
         self._identity = os.urandom(16)
         self._start({})
         self.get()  # a bad model or device is refused at once
+
+    @cached_property
+    def partner(self) -> Model | None:
+        return partner_of(self._settings)
 
     def get(self, alone: bool = True) -> Engine:
         threads = self.threads if alone else 1
@@ -41,7 +44,10 @@ class Engines:
         return_freed_memory()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("threads", "_by_threads")}
+        """A shipped partner is found again by its name, which is far shorter than its alphabet."""
+        is_shipped = self.partner is not None and self.partner.folder.parent == SHIPPED
+        local = ["threads", "_by_threads", *["partner"] * is_shipped]
+        return {name: value for name, value in vars(self).items() if name not in local}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Opens nothing: a `multiprocessing` pool hangs on an error that is raised in unpickling."""

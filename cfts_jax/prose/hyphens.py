@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cfts_jax.prose.vocabulary import is_common
-from cfts_jax.text.east_asian import is_unspaced
+from cfts_jax.wide_characters import is_unspaced
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN, _CONTINUED = re.compile(r"([^\W\d_]+)-$"), re.compile(r"[^\W\d_]+")

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from cfts_jax.text.east_asian import WIDE
+from cfts_jax.wide_characters import WIDE
 
 _TOKEN = re.compile(rf"[^\W{WIDE}]+|\S")
 _BESIDE_WIDE = re.compile(f" (?=[{WIDE}])|(?<=[{WIDE}]) ")

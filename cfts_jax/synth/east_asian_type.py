@@ -7,7 +7,8 @@ import numpy as np
 
 from cfts_jax.randomness import RandomGenerator
 from cfts_jax.synth.typesetting import ASCENT, DESCENT, Line, stamp
-from cfts_jax.text.east_asian import SMALL_KANA, STOPS, is_wide
+from cfts_jax.text.east_asian import SMALL_KANA, STOPS
+from cfts_jax.wide_characters import is_wide
 
 MIDDLE = 0.38  # of a square, above the baseline, in ems
 LYING = "（）［］「」『』【】〈〉《》〔〕ー～－＝｜＜＞："  # in a column they turn with the line, as Latin words do

@@ -16,18 +16,9 @@ from cfts_jax.synth.typesetting import Run
 from cfts_jax.synth.writer import LIST_WEIGHT, SIZE_POWER, Writer
 from cfts_jax.text import east_asian
 from cfts_jax.text.alphabet import GATHERED, SIDEWAYS, UNKNOWN
-from cfts_jax.text.east_asian import (
-    JAPANESE,
-    KOREAN,
-    LANGUAGES,
-    SIMPLIFIED,
-    TRADITIONAL,
-    is_letter,
-    is_wide,
-    letters_of,
-    width_of,
-)
+from cfts_jax.text.east_asian import JAPANESE, KOREAN, LANGUAGES, SIMPLIFIED, TRADITIONAL, letters_of
 from cfts_jax.text.scripts import CJK
+from cfts_jax.wide_characters import is_hangul, is_letter, is_wide, width_of
 
 SHARES = {SIMPLIFIED: 31, TRADITIONAL: 20, JAPANESE: 25, KOREAN: 24}
 LATIN_LINES = 0.05  # a line may come to the second reader by mistake
@@ -169,7 +160,7 @@ class EastAsianWriter(Writer):
         is_korean = language == KOREAN
         strangers = sorted(each for each in self._drawn - self._known if is_letter(each))
         others = [each for each in (*strangers[:: 1 + len(strangers) // 300], *self._added) if is_letter(each)]
-        letters = [*letters_of(language), *(each for each in others if east_asian.is_hangul(each) == is_korean)]
+        letters = [*letters_of(language), *(each for each in others if is_hangul(each) == is_korean)]
         return list(filter(self._drawing, letters))
 
     def _everyday_fonts(self, letters: str) -> tuple[list[Font], list[float]]:

@@ -2,13 +2,13 @@
 
 import re
 import string
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
 from cfts_jax.text.alphabet import ASCII, GATHERED, SIDEWAYS, UNKNOWN
+from cfts_jax.wide_characters import OWN
 
 SIMPLIFIED, TRADITIONAL, JAPANESE, KOREAN = LANGUAGES = ("zh_CN", "zh_TW", "ja", "ko")
 
@@ -26,10 +26,8 @@ FULL_WIDTH_FORMS = {ord(each): chr(ord(each) + 0xFEE0) for each in string.ascii_
 # What the newer lists, Jōyō Kanji and the first level of Tongyong Guifan Hanzi, add to all the coded sets below.
 _ADDED_KANJI, _ADDED_HANZI = "丼傲刹剝哺喩嗅嘲塡彙恣惧慄憬拉摯曖楷毀璧瘍箋籠緻羞訃諧貪踪辣錮頰鬱𠮟", "啰瞭"
 
-_OWN = "\u3000-\u30ff\u3400-\u9fff\uac00-\ud7a3"  # letters, and the punctuation that has no narrow form
-WIDE = _OWN + "\uff01-\uff60\U00020000-\U0003ffff"  # both are for patterns
-_WORD_START = re.compile(f"(?<=[、。，：；！？])(?=[{_OWN}])(?![」』】〉》〕、。])")
-_OTHER_WORD = re.compile(f"(?<![^{_OWN}])[^{_OWN}]*?[0-9A-Za-z][^{_OWN}]*")
+_WORD_START = re.compile(f"(?<=[、。，：；！？])(?=[{OWN}])(?![」』】〉》〕、。])")
+_OTHER_WORD = re.compile(f"(?<![^{OWN}])[^{OWN}]*?[0-9A-Za-z][^{OWN}]*")
 
 
 def _coded(codec: str, first: int, last: int) -> str:
@@ -54,37 +52,6 @@ def letters_of(language: str) -> str:
 @cache
 def standard_alphabet() -> str:
     return FRAME_ALPHABET + UNKNOWN + SIGNS + "".join(sorted(set().union(*map(letters_of, LANGUAGES))))
-
-
-@cache
-def is_wide(character: str) -> bool:
-    """Whether it takes a whole square."""
-    return unicodedata.east_asian_width(character) in "WF"
-
-
-@cache
-def width_of(character: str) -> float:
-    """Roughly, in ems."""
-    return 1 if is_wide(character) else 0.3 if character == " " else 0.55
-
-
-@cache
-def is_letter(character: str) -> bool:
-    """An ideograph, a kana or a syllable of Hangul."""
-    return is_wide(character) and unicodedata.category(character) == "Lo"
-
-
-def has_wide(text: str) -> bool:
-    return not text.isascii() and any(map(is_wide, text))
-
-
-def is_hangul(character: str) -> bool:
-    return "가" <= character <= "힣"
-
-
-def is_unspaced(character: str) -> bool:
-    """Whether it is of a script that sets no spaces between its words."""
-    return is_wide(character) and not is_hangul(character)
 
 
 def word_starts(text: str, spaced: Iterable[bool]) -> list[bool]:

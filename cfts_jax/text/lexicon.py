@@ -10,10 +10,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from cfts_jax.arrays import Probabilities, Vector
-from cfts_jax.text.east_asian import has_wide
 from cfts_jax.text.edit_distance import UPPER, Comparison, letter_probabilities, weighted_distances
 from cfts_jax.text.reading import Reading
 from cfts_jax.text.unspaced_lexicon import Phrases
+from cfts_jax.wide_characters import has_wide
 
 LARGE = 5000  # entries; in a larger lexicon, nearly any misreading is near some entry by chance
 SHORTLIST, LONGEST_SHORTLIST = 2, 2000  # plain edits beyond the best match, within which entries are ranked

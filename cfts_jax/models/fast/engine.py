@@ -45,7 +45,7 @@ class Settings:
     legible_in_a_glance: float = 12.0  # the least height of text, at half the size, that needs no closer look
     tallest: float = 130.0  # text, in the pixels of the scale that finds it, if a coarser scale follows
     shortest: float = 8.0  # likewise, if a finer scale came before
-    second_reader: str = ""  # the model for lines in Chinese, Japanese or Korean; empty to leave them unread
+    second_reader: str = "east-asian"  # the model for Chinese, Japanese and Korean; empty to leave them unread
 
     def __post_init__(self) -> None:
         check_range(self, 0.001, 0.999, "region_threshold", "affinity_threshold")

@@ -10,8 +10,8 @@ from cfts_jax.models.fast import bands, duplicates
 from cfts_jax.models.fast.line_reader import LineReader
 from cfts_jax.models.fast.rejoining import rejoined
 from cfts_jax.text.alphabet import EAST_ASIAN
-from cfts_jax.text.east_asian import is_letter
 from cfts_jax.text.reading import Reading, evidence
+from cfts_jax.wide_characters import is_letter
 
 ByLine = dict[int, list[Reading]]
 

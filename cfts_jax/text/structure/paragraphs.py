@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from cfts_jax.text.east_asian import has_wide, is_unspaced
 from cfts_jax.text.structure.pieces import Piece, split_at
+from cfts_jax.wide_characters import has_wide, is_unspaced
 
 # Lengths are in text heights.
 FARTHEST, USUAL_LEADING, TABLE_LEADING = 3.2, 1.6, 2.8

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from cfts_jax.arrays import Bands, Points, Vector
-from cfts_jax.text.east_asian import is_wide
 from cfts_jax.text.linking import chains_of
+from cfts_jax.wide_characters import is_wide
 
 WIDEST_SPACE = 0.5  # in text heights, as all lengths here are; a gutter of one em measures more
 HALF_A_LETTER, HALF_A_SQUARE = 0.24, 0.42

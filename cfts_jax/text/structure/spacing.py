@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
-from cfts_jax.text.east_asian import has_wide
 from cfts_jax.text.structure.paragraphs import is_prose
 from cfts_jax.text.structure.pieces import Piece
+from cfts_jax.wide_characters import has_wide
 
 Gaps = tuple[str, ...]
 

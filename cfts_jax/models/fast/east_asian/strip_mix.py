@@ -20,8 +20,8 @@ from cfts_jax.synth.glyphs import Hinting
 from cfts_jax.synth.printing import Press
 from cfts_jax.synth.typesetting import Line, Run, Setting, set_line
 from cfts_jax.text.alphabet import SIDEWAYS, UNKNOWN
-from cfts_jax.text.east_asian import is_wide, width_of
 from cfts_jax.text.scripts import CJK
+from cfts_jax.wide_characters import is_wide, width_of
 
 SMALL_TYPE, LARGE_TYPE, LARGE_SHARE = (11, 23), (21, 42), 0.25  # pixels to the em
 LEAST_FOR_ONE_BIT = 16
