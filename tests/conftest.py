@@ -2,7 +2,6 @@ import os
 import sys
 import tempfile
 from functools import partial
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -29,10 +28,6 @@ def pytest_configure(config):
         "JAX_DISABLE_MOST_OPTIMIZATIONS": "1",
         "TF_CPP_MIN_LOG_LEVEL": "3",
     }
-    if find_spec("jaxlib") and version("jaxlib").startswith(
-        "0.10."
-    ):  # its older emitters compile twice as fast; later versions lack them
-        os.environ["XLA_FLAGS"] = os.environ.get("XLA_FLAGS", "") + " --xla_cpu_use_fusion_emitters=false"
 
 
 def pytest_collection_modifyitems(items):
@@ -45,12 +40,6 @@ def _keep_to_own_cores(worker, workers):
     """The libraries then start fewer threads, whose idle spinning would slow the other workers."""
     if hasattr(os, "sched_setaffinity") and (cores := sorted(os.sched_getaffinity(0))[worker::workers]):
         os.sched_setaffinity(0, cores)
-
-
-@pytest.fixture
-def tensorflows_own_xla(monkeypatch):
-    """It runs a SavedModel, and aborts on a flag that it does not know."""
-    monkeypatch.delenv("XLA_FLAGS", raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -41,7 +41,6 @@ def test_the_shipped_flax_weights_agree_with_the_shipped_onnx_files(spotter):
     assert sum(file.stat().st_size for file in model.folder.glob("*.onnx")) < 6e6
 
 
-@pytest.mark.usefixtures("tensorflows_own_xla")
 def test_a_saved_model_passes_its_check(tmp_path):
     assert export(tmp_path, "--format=savedmodel", "--size", "256", "128") == 0
     assert (tmp_path / "read/saved_model.pb").is_file()

@@ -94,7 +94,6 @@ def test_onnx_equals_jax_at_every_scale(overfitted, signs, tmp_path):
 
 
 @pytest.mark.parametrize(("kind", "file"), [("tflite", "recognise.tflite"), ("savedmodel", "detect/saved_model.pb")])
-@pytest.mark.usefixtures("tensorflows_own_xla")
 def test_the_fixed_size_formats_pass_their_check(overfitted, signs, tmp_path, kind, file):
     assert main(["export", str(overfitted), str(tmp_path), "--pictures", str(signs), "--format", kind]) == 0
     assert (tmp_path / file).is_file()
