@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -32,6 +32,7 @@ from cfts_jax.text.alphabet import WESTERN
 from cfts_jax.text.lexicon import CompetitionLexicon
 
 Line = tuple[str, str]
+PIXELS = {"find": np.zeros((1, 736, 1280, 3), np.uint8), "read": np.zeros((1, 32, 4096, 1), np.uint8)}
 
 
 def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -51,28 +52,27 @@ def toolkit(icdar2015: DataSet, scratch: Path) -> Iterator[Line]:
     yield from _batches(icdar2015, scratch)
 
 
+@cache
+def _products_for_a_value(model: str, network: str) -> float:
+    """Of its input."""
+    flax = open_jax_backend(open_model(model))
+    inputs = np.zeros((1, 1, 64, flax.network.features), np.float32) if network == "classify" else PIXELS[network]
+    costs = compiled(flax.network, network).lower(flax.variables, inputs).cost_analysis()
+    assert costs is not None
+    return costs["flops"] / 2 / inputs.size
+
+
 def _arithmetic(icdar2015: DataSet) -> Iterator[Line]:
-    model, square = open_model("fast"), jax.numpy.ones((2048, 2048))
-    # VNNI does four int8 products in the time of one float product.
-    peak = 4 * 2048**3 / _seconds(lambda: square @ square)
-    exported, flax, for_a_pixel = open_backend(model), open_jax_backend(model), {}
-    for name, shape in (("find", (1, 736, 1280, 3)), ("read", (1, 32, 4096, 1))):
-        pixels = np.zeros(shape, np.uint8)
-        costs = compiled(flax.network, name).lower(flax.variables, pixels).cost_analysis()
-        assert costs is not None
-        products = costs["flops"] / 2
-        for_a_pixel[name] = products / pixels.size
-        rate = products / _seconds(partial(exported.run, name, pixels), 20)
-        yield (
-            f"Arithmetic of `{name}`",
-            f"{rate / 1e9:.0f} GMAC/s, {rate / peak:.0%} of four times a large float matmul's",
-        )
+    exported = open_backend(open_model("fast"))
+    for name, pixels in PIXELS.items():
+        rate = _products_for_a_value("fast", name) * pixels.size / _seconds(partial(exported.run, name, pixels), 20)
+        yield f"Arithmetic of `{name}`", f"{rate / 1e9:.0f} GMAC/s"
     spotter, entries = Spotter(), icdar2015.split("test")
     counts, run = [], OnnxBackend.run
 
-    def counted(backend: OnnxBackend, name: str, pixels: np.ndarray) -> np.ndarray:
-        counts.append(for_a_pixel[name] * pixels.size)
-        return run(backend, name, pixels)
+    def counted(backend: OnnxBackend, name: str, inputs: np.ndarray) -> np.ndarray:
+        counts.append(_products_for_a_value(backend.files[name].parent.name, name) * inputs.size)
+        return run(backend, name, inputs)
 
     with patch.object(OnnxBackend, "run", counted):
         for entry in entries:

@@ -288,7 +288,7 @@ def test_check_names_every_problem(tmp_path, labelled_folder, capsys):
     assert main(["check", str(folder), "--draw", str(tmp_path)]) == 0
     assert "8 labels, 3 train pictures, 1 validation pictures" in capsys.readouterr().out
     assert (tmp_path / "signs_samples.png").exists()
-    faults = [f"{QUAD},", "10,10,90,30,90,10,10,30,twisted", "10,10,900,10,900,30,10,30,far", f"{QUAD},Ω"]
+    faults = [f"{QUAD},", "10,10,90,30,90,10,10,30,twisted", "10,10,900,10,900,30,10,30,far", f"{QUAD},∀"]
     lay_out(
         folder, {"sign0.txt": "\n".join(faults), "sign3.txt": f"1;2\n{QUAD},ok\nx", "sign2.png": "", "new.png": None}
     )
@@ -302,7 +302,7 @@ def test_check_names_every_problem(tmp_path, labelled_folder, capsys):
         "sign3.txt, line 3: expected",
         "sign2.png: the file is empty",
         "new.png: has no label file",
-        "will extend: Ω",
+        "will extend: ∀",
     ):
         assert problem in report
 

@@ -44,7 +44,7 @@ def signs(tmp_path_factory):
 
 @contextmanager
 def unaugmented_feeder(pack, alphabet, seed, *_):
-    """The detector sees the pictures just as they are read, so that a few steps are enough."""
+    """The networks see the pictures much as they are read, so that a few steps are enough."""
     corpus = Corpus(Pack(pack))
 
     def batches(recipe, first_step, _parts):
@@ -55,7 +55,11 @@ def unaugmented_feeder(pack, alphabet, seed, *_):
         factors = np.divide(size, image.shape[:2], dtype=np.float32)[::-1]
         return Sample(cv2.resize(image, size), [label.moved(lambda points: points * factors) for label in labels])
 
-    with patch("cfts_jax.models.pelee_text.recipes.stored_view", stretched):
+    with (
+        patch("cfts_jax.models.pelee_text.recipes.stored_view", stretched),
+        patch("cfts_jax.augment.strip_views.restyled", lambda _rng, strip: strip),
+        patch("cfts_jax.augment.strip_views.TEXTURED", 0),
+    ):
         yield SimpleNamespace(batches=batches)
 
 

@@ -154,8 +154,8 @@ def test_lexicon_characters_and_least_score():
     assert Spotter(lexicon=entries).read(label).text == "Ampicillin 500mg 2025 ILLEGAL -100"
     assert Spotter(characters="0123456789").read(sign("Room 214")).text == "214"
     assert Spotter(least_score=1).read(sign()).text == ""
-    with pytest.raises(InputError, match="cannot read these characters: 漢"):
-        Spotter(characters="a漢")
+    with pytest.raises(InputError, match="cannot read these characters: א"):
+        Spotter(characters="aא")
     with pytest.raises(InputError, match="no device abacus here; there are cpu"):
         Spotter(device="abacus")
 

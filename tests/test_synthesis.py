@@ -82,7 +82,7 @@ def test_a_type_box_is_as_high_for_any_letters(assets):
 
 def written(assets, alphabet):
     rng, writer = RandomGenerator(0), assets.writer(alphabet)
-    texts = [writer.pick_text(rng, printed=True) for _ in range(600)]
+    texts = [writer.pick_text(rng, printed=True) for _ in range(1500)]
     lines = [writer.runs(rng, writer.print_line(rng, text, 30), writer.print_font(rng, text)) for text in texts]
     assert all(run.font.draws(run.shown or run.text) for line in lines for run in line)
     return "\n".join("".join(run.text for run in line) for line in lines)

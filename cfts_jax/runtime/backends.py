@@ -57,7 +57,7 @@ class OnnxBackend:
         # Otherwise one network's idle threads spin on the cores that the other needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.dynamic_block_base", "4")  # smaller tasks share out better
-        self._files = {network: file.absolute() for network, file in files.items()}
+        self.files = {network: file.absolute() for network, file in files.items()}
         self._read = read
         self._open_session = partial(runtime.InferenceSession, sess_options=options, providers=[provider])
         self._sessions = self._open_sessions()
@@ -65,7 +65,7 @@ class OnnxBackend:
 
     def run(self, network: str, inputs: np.ndarray) -> np.ndarray:
         self._sessions = self._sessions or self._open_sessions()
-        with blame(f"{self._files[network]}: cannot be run", Exception):
+        with blame(f"{self.files[network]}: cannot be run", Exception):
             return self._sessions[network].run(None, {"pixels" if inputs.dtype == np.uint8 else "input": inputs})[0]
 
     def output_channels(self, network: str) -> int:
@@ -78,7 +78,7 @@ class OnnxBackend:
 
     def _open_sessions(self) -> dict[str, "InferenceSession"]:
         sessions = {}
-        for network, file in self._files.items():
+        for network, file in self.files.items():
             with blame(file, Exception):  # the runtime's errors share no narrower base
                 sessions[network] = self._open_session(self._read(file))
         return sessions

@@ -20,16 +20,20 @@ def merge(fine: list[Reading], coarse: list[Reading]) -> list[Reading]:
     kept, added = np.ones(len(fine), bool), []
     for reading in sorted(coarse, key=_evidence, reverse=True):
         near = (low < reading.rails.max((0, 1))) & (high > reading.rails.min((0, 1)))
-        rivals = [index for index in np.flatnonzero(near.all(1) & kept) if _same_place(reading, fine[index])]
-        if _evidence(reading) > sum(_evidence(fine[index]) for index in rivals):
+        covered = [index for index in np.flatnonzero(near.all(1) & kept) if _same_place(reading, fine[index])]
+        rivals = [index for index in covered if not _dwarfs(reading, fine[index])]
+        # From afar, a few small signs look like one word in an unknown script.
+        if _evidence(reading) > sum(_evidence(fine[index]) for index in (rivals if reading.is_spelled else covered)):
             kept[rivals] = False
             added.append(reading)
     return [reading for reading, keep in zip(fine, kept, strict=True) if keep] + added
 
 
+def _dwarfs(coarse: Reading, fine: Reading) -> bool:
+    return geometry.height_of(fine.rails) < 0.3 * geometry.height_of(coarse.rails)
+
+
 def _same_place(coarse: Reading, fine: Reading) -> bool:
-    if geometry.height_of(fine.rails) < 0.3 * geometry.height_of(coarse.rails):
-        return False
     return max(_share_inside(coarse, fine), _share_inside(fine, coarse)) >= 0.4
 
 
