@@ -2,14 +2,16 @@
 
 import json
 import random
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
 import matplotlib
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 
+from benchmarks.camera import write_camera
 from cfts_jax import Spotter
 from cfts_jax.models.fast import bands
 from cfts_jax.models.fast.engine import FastEngine
@@ -17,18 +19,20 @@ from cfts_jax.models.loading import decoding_of, partner_of
 from cfts_jax.runtime.backends import OnnxBackend
 from cfts_jax.text.alphabet import EUROPEAN
 from cfts_jax.text.assembly import result_of
-from cfts_jax.text.east_asian import is_letter, is_unspaced, is_wide, standard_alphabet
+from cfts_jax.text.east_asian import standard_alphabet
 from cfts_jax.text.scripts import EUROPEAN_SCRIPTS, script_of
+from cfts_jax.wide_characters import is_letter, is_unspaced, is_wide
+from tests import east_asian
 from tests.helpers import SAMPLES, sign
 from tests.test_structure import WORDS, prose, reading_of, typeset
 
 FONTS = Path(matplotlib.get_data_path(), "fonts/ttf")
-PAGES = 120
+PAGES = 60
 CODE = ["def total(items):", "    result = 0", "    for item in items:", "        result  += item", "    return result"]
 
 
 def write_reference(folder):
-    whole, glanced = {"enlarge_below": 0, "glance_above": 10**9}, {"enlarge_below": 0, "glance_above": 0}
+    whole, glanced = {"enlarge_below": 0, "glance_above": 10**9}, {"enlarge_below": 0, "glance_above": 50_000}
     street = Image.open(SAMPLES / "street.jpg")
     pictures = {
         "street": (street, {}),
@@ -38,9 +42,13 @@ def write_reference(folder):
         "tiled": (sign(" ".join(WORDS), (2201, 70), height=44), whole),
         "scripts": (_scripts(), whole),
         "turned": (_turned(), whole),
+        "east-asian": (east_asian.page([*east_asian.LINES.values(), "Debian Linux"]), {}),
+        "east-asian-page": (east_asian.page([*east_asian.LINES.values()] * 8, 18), {}),
+        "vertical": (east_asian.columns(east_asian.COLUMNS), {}),
     }
     for name, (picture, settings) in pictures.items():
         write_picture(folder / "pictures" / name, Spotter(settings=settings), np.asarray(picture.convert("RGB")))
+    _write_files(folder / "files")
     _write(folder / "pages.json", [_page(random.Random(seed)) for seed in range(PAGES)])
     _write(folder / "characters.json", list(map(_character, dict.fromkeys(EUROPEAN + standard_alphabet()))))
 
@@ -61,10 +69,10 @@ def write_picture(folder, spotter, image):
         return outputs
 
     def recorded_find(engine, pixels):
-        for lines in find(engine, pixels):
-            found = zip(lines.bands, lines.scores, strict=True)
-            levels.append([{"band": _rungs(band), "score": float(score)} for band, score in found])
-            yield lines
+        for lines in (found := find(engine, pixels)):
+            scored = zip(lines.bands, lines.scores, strict=True)
+            levels.append([{"band": _rungs(band), "score": float(score)} for band, score in scored])
+        return found
 
     with patch.object(OnnxBackend, "run", recorded_run), patch.object(FastEngine, "find", recorded_find):
         result = spotter.read(image)
@@ -73,6 +81,23 @@ def write_picture(folder, spotter, image):
         model["second"] = {"alphabet": partner.description.alphabet, "settings": vars(decoding_of(partner))}
     stages = {"image": saved(image, "image"), "calls": calls, "levels": levels, "result": _record(result)}
     _write(folder / "stages.json", model | stages)
+
+
+def _write_files(folder):
+    """What a user may give the page."""
+    folder.mkdir()
+    sign().save(folder / "sign.png")
+    sign("<b>bold</b> &amp; more", (560, 160)).save(folder / "markup.png")
+    sign(mode="RGBA", paper=(255, 255, 255, 0), ink="white").save(folder / "transparent.png")
+    (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
+    sign().transpose(Image.Transpose.ROTATE_90).save(folder / "turned.jpg", exif=exif, quality=95)
+    Image.new("1", (12000, 9000)).save(folder / "huge.png")
+    Image.new("RGB", (1, 1)).save(folder / "dot.png")
+    east_asian.page([east_asian.LINES["simplified"]]).save(folder / "chinese.png")
+    shutil.copy(SAMPLES / "notice.jpg", folder)
+    write_camera(folder / "camera.y4m", [np.asarray(sign(size=(640, 480), height=64))])
+    spotter, names = Spotter(), ("markup.png", "chinese.png", "notice.jpg")
+    _write(folder / "results.json", {name: _record(spotter.read(folder / name)) for name in names})
 
 
 def _write(file, content):
@@ -109,7 +134,11 @@ def _scattered():
 def _scripts():
     """Letters with twins, a script that is left unread, and faint print that is read twice."""
     picture = Image.new("RGB", (640, 300), "white")
-    lines = ["Скоро на реке сорока, а OPEC в Москве", "Το ΚΑΤΩ νερό ΕΙΝΑΙ εδώ 25 μs", "Hotel საქართველოში ყველა Tbilisi"]
+    lines = [
+        "Скоро на реке сорока, а OPEC в Москве",
+        "Το ΚΑΤΩ νερό ΕΙΝΑΙ εδώ 25 μs",
+        "Hotel საქართველოში ყველა Tbilisi",
+    ]
     for number, text in enumerate(lines):
         _draw(picture, text, (20, 20 + 50 * number), 26)
     small = Image.new("RGB", (200, 40), "white")
@@ -120,8 +149,14 @@ def _scripts():
 
 def _turned():
     picture = Image.new("RGB", (760, 520), "white")
-    for text, degrees, place in (("upside down", 180, (430, 20)), ("Northbound", 90, (690, 150)), ("tilted way", 25, (420, 300))):
-        picture.paste(sign(text, (260, 50), height=36).rotate(degrees, Image.Resampling.BICUBIC, True, fillcolor="white"), place)
+    for text, degrees, place in (
+        ("upside down", 180, (430, 20)),
+        ("Northbound", 90, (690, 150)),
+        ("tilted way", 25, (420, 300)),
+    ):
+        picture.paste(
+            sign(text, (260, 50), height=36).rotate(degrees, Image.Resampling.BICUBIC, True, fillcolor="white"), place
+        )
     for number, letter in enumerate("INTERNATIONALBREWERS"):
         layer = Image.new("RGBA", (420, 420))
         _draw(layer, letter, (210, 60), 40, "DejaVuSansMono-Bold.ttf", anchor="mm")
@@ -142,13 +177,19 @@ def _page(rng):
     for text, edges, middle, size in rng.sample(words, len(words)):
         # No two measures are then equal, so that no rounding settles a tie.
         reading = reading_of((text, edges + rng.uniform(-0.5, 0.5), middle + rng.uniform(-1, 1), size), matrix)
-        known = {"line_height": size * rng.uniform(0.95, 1.05), "surely_text": True, "score": float(rng.random() > 0.02)}
+        known = {
+            "line_height": size * rng.uniform(0.95, 1.05),
+            "surely_text": True,
+            "score": float(rng.random() > 0.02),
+        }
         readings.append(replace(reading, rails=bands.band_of(reading.rails), **known))
     return {"readings": list(map(_reading, readings)), "result": _record(_assembled(readings))}
 
 
 def _assembled(readings):
-    return result_of([each for each in readings if each.score], [each for each in readings if not each.score], 6000, 6000)
+    return result_of(
+        [each for each in readings if each.score], [each for each in readings if not each.score], 6000, 6000
+    )
 
 
 def _section(rng, top, rows):

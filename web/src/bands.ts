@@ -1,9 +1,9 @@
 // A stretch of text as rungs from its top edge to its bottom edge, in reading direction. A band's are evenly spaced.
 
-import { bands } from "./constants.js";
-import { last, mean, pairs, range, sum } from "./lists.js";
-import { clip } from "./numbers.js";
-import { between, cross, distance, minus, type Point, scaled, total, unit } from "./points.js";
+import { bands } from "./constants.ts";
+import { last, mean, pairs, range, sum } from "./lists.ts";
+import { clip } from "./numbers.ts";
+import { between, cross, distance, minus, type Point, scaled, total, unit } from "./points.ts";
 
 export type Rung = [top: Point, bottom: Point];
 export type Band = Rung[];

@@ -62,11 +62,15 @@ export const engine = {
   TILE: 2048,
   OVERLAP: 64,
   TALL_IN_A_GLANCE: 0.35,
+  MOST_HALVINGS: 2,
+  HALVED_AGAIN: 4,
   DISTRUST: 4,
 };
 
 export const glance = {
-  FAINT: 0.1,
+  FAINT: 0.2,
+  TEXT: 1,
+  SMALL_TEXT: 2,
   SURROUNDINGS: 3,
   GRID: 8,
   WIDTHS: [1, 1.5, 2, 3, 5],
@@ -240,11 +244,11 @@ export const fastSettings = {
   sure_score: 0.95,
   least_score: 0.35,
   enlarge_below: 300000,
-  glance_above: 6000000,
-  legible_in_a_glance: 12.0,
+  glance_above: 500000,
+  legible_in_a_glance: 16.0,
   tallest: 130.0,
   shortest: 8.0,
-  second_reader: "",
+  second_reader: "east-asian",
 };
 
 export const eastAsianSettings = {

@@ -1,6 +1,6 @@
-export { InputError } from "./errors.js";
-export type { Pixels, Source } from "./pictures.js";
-export type { Point } from "./points.js";
-export type { Line, Result, Word } from "./result.js";
-export { type Options, Spotter } from "./spotter.js";
-export type { Character } from "./text/reading.js";
+export { InputError } from "./errors.ts";
+export type { Pixels, Source } from "./pictures.ts";
+export type { Point } from "./points.ts";
+export type { Line, Result, Word } from "./result.ts";
+export { type Options, Spotter } from "./spotter.ts";
+export type { Character } from "./text/reading.ts";

@@ -1,25 +1,35 @@
 // The folders that Python exports: `model.json`, and an ONNX file for each network.
 
 import { InferenceSession, Tensor } from "#runtime";
-import { modelFolders } from "./constants.js";
-import { blame, InputError } from "./errors.js";
-import type { Network } from "./tiling.js";
+import { modelFolders } from "./constants.ts";
+import { blame, InputError } from "./errors.ts";
+import type { Network } from "./tiling.ts";
 
 export type Download = (file: URL) => Promise<Uint8Array>;
 
-const SHIPPED_NAMES = ["fast", "east-asian"];
+// Each is spelled out, so that a bundler takes it along.
+const SHIPPED: Partial<Record<string, Record<string, URL>>> = {
+  fast: {
+    "model.json": new URL("../weights/fast/model.json", import.meta.url),
+    "find.onnx": new URL("../weights/fast/find.onnx", import.meta.url),
+    "read.onnx": new URL("../weights/fast/read.onnx", import.meta.url),
+  },
+  "east-asian": {
+    "model.json": new URL("../weights/east-asian/model.json", import.meta.url),
+    "read.onnx": new URL("../weights/east-asian/read.onnx", import.meta.url),
+    "classify.onnx": new URL("../weights/east-asian/classify.onnx", import.meta.url),
+  },
+};
 
 // Not an import, which a bundler for browsers would try to follow.
 const node = "process" in globalThis && "getBuiltinModule" in process ? process : undefined;
 
-/** A shipped model's name, a URL, or a path from the page or the working directory. */
-export function folderOf(model: string | URL): URL {
-  const name = String(model);
-  if (SHIPPED_NAMES.includes(name)) return new URL(`../weights/${name}/`, import.meta.url);
-  const isPath = node && !/^(https?|file):/.test(name);
-  const folder = isPath ? node.getBuiltinModule("node:url").pathToFileURL(name) : new URL(name, node ? undefined : location.href);
-  folder.pathname = folder.pathname.replace(/\/?$/, "/");
-  return folder;
+/** `model` is a shipped model's name, a URL, or a path from the page or the working directory. */
+function fileOf(model: string, name: string): URL {
+  const path = `${model.replace(/\/$/, "")}/${name}`;
+  if (!node) return SHIPPED[model]?.[name] ?? new URL(path, location.href);
+  const isUrl = /^(https?|file):/.test(model);
+  return SHIPPED[model]?.[name] ?? (isUrl ? new URL(path) : node.getBuiltinModule("node:url").pathToFileURL(path));
 }
 
 export const fetchFile: Download = async (file) => {
@@ -30,23 +40,30 @@ export const fetchFile: Download = async (file) => {
 };
 
 export class ModelFolder {
-  constructor(
-    private readonly folder: URL,
-    private readonly download: Download,
-  ) {}
+  private readonly model: string;
+  private readonly download: Download;
+
+  constructor(model: string | URL, download: Download) {
+    [this.model, this.download] = [String(model), download];
+  }
 
   describe<Settings extends object>(architecture: string, defaults: Settings) {
     return this.open(modelFolders.DESCRIPTION_FILE, (bytes) => {
       const fields = JSON.parse(new TextDecoder().decode(bytes)) as Record<string, unknown>;
       if (fields.format_version !== modelFolders.FORMAT_VERSION) {
-        throw new Error(`its format is ${String(fields.format_version)}; export it again with this version of cfts-jax`);
+        throw new Error(
+          `its format is ${String(fields.format_version)}; export it again with this version of cfts-jax`,
+        );
       }
-      if (fields.architecture !== architecture) throw new Error(`its architecture is ${String(fields.architecture)}, not ${architecture}`);
-      if (typeof fields.alphabet !== "string" || !fields.alphabet.includes(" ")) throw new Error("its alphabet must hold the space");
+      if (fields.architecture !== architecture)
+        throw new Error(`its architecture is ${String(fields.architecture)}, not ${architecture}`);
+      if (typeof fields.alphabet !== "string" || !fields.alphabet.includes(" "))
+        throw new Error("its alphabet must hold the space");
       const settings = { ...defaults, ...(fields.decoding as object) };
       for (const [name, value] of Object.entries(settings)) {
         if (!(name in defaults)) throw new Error(`there is no decoding setting ${name}`);
-        if (typeof value !== typeof defaults[name as keyof Settings]) throw new Error(`${name} cannot be ${JSON.stringify(value)}`);
+        if (typeof value !== typeof defaults[name as keyof Settings])
+          throw new Error(`${name} cannot be ${JSON.stringify(value)}`);
       }
       return { alphabet: Array.from(fields.alphabet), settings };
     });
@@ -70,7 +87,7 @@ export class ModelFolder {
   }
 
   private open<T>(name: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T> {
-    const file = new URL(name, this.folder);
+    const file = fileOf(this.model, name);
     return blame(file.href, async () => parse(await this.download(file)));
   }
 }

@@ -1,4 +1,4 @@
-import { range } from "./lists.js";
+import { range } from "./lists.ts";
 
 export const clip = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 export const sigmoid = (value: number) => 1 / (1 + Math.exp(-value));

@@ -1,7 +1,7 @@
 // From whatever the caller has to RGB pixels.
 
-import { blame, InputError } from "./errors.js";
-import { blank, type Grid } from "./grids.js";
+import { blame, InputError } from "./errors.ts";
+import { blank, type Grid } from "./grids.ts";
 
 /** An `ImageData`, or anything of its shape: RGBA bytes, row by row. Node can read nothing else. */
 export interface Pixels {
@@ -11,12 +11,15 @@ export interface Pixels {
 }
 export type Source = Pixels | Blob | CanvasImageSource;
 
-export const MOST_PIXELS = 70_000_000; // a phone's largest usual photograph, and about what its browser can hold
+const MOST_PIXELS = 70_000_000; // a phone's largest usual photograph, and about what its browser can hold
 const SLAB_PIXELS = 2 ** 22; // browsers limit a canvas's area, some to 16 megapixels
 
 export function checkSize(width: number, height: number): void {
-  if (Number.isInteger(width) && Number.isInteger(height) && width > 0 && height > 0 && width * height <= MOST_PIXELS) return;
-  throw new InputError(`${width} × ${height} pixels; a picture must have from 1 to ${MOST_PIXELS.toLocaleString("en")}`);
+  if (Number.isInteger(width) && Number.isInteger(height) && width > 0 && height > 0 && width * height <= MOST_PIXELS)
+    return;
+  throw new InputError(
+    `the picture is ${width} × ${height}; it must have from 1 pixel to ${MOST_PIXELS / 1e6} megapixels`,
+  );
 }
 
 export async function rgbOf(source: Source): Promise<Grid> {
@@ -36,7 +39,9 @@ export async function rgbOf(source: Source): Promise<Grid> {
   );
   try {
     checkSize(bitmap.width, bitmap.height);
-    return await blame("the picture's pixels cannot be read", () => flattened(bitmap.width, bitmap.height, () => slabsOf(bitmap)));
+    return await blame("the picture's pixels cannot be read", () =>
+      flattened(bitmap.width, bitmap.height, () => slabsOf(bitmap)),
+    );
   } finally {
     bitmap.close();
   }
@@ -76,10 +81,13 @@ function flattened(width: number, height: number, slabs: () => Iterable<Pixels["
     for (const rgba of slabs()) for (let from = 3; from < rgba.length; from += 4) visit(rgba[from] / 255, 3 * pixel++);
   };
   let lightness = 0;
-  eachAlpha((alpha, red) => (lightness += alpha && 0.299 * data[red] + 0.587 * data[red + 1] + 0.114 * data[red + 2] - 128));
+  eachAlpha(
+    (alpha, red) => (lightness += alpha && 0.299 * data[red] + 0.587 * data[red + 1] + 0.114 * data[red + 2] - 128),
+  );
   const backdrop = lightness > 0 ? 0 : 255;
   eachAlpha((alpha, red) => {
-    for (let channel = red; channel < red + 3; channel++) data[channel] = backdrop + alpha * (data[channel] - backdrop) + 0.5;
+    for (let channel = red; channel < red + 3; channel++)
+      data[channel] = backdrop + alpha * (data[channel] - backdrop) + 0.5;
   });
   return image;
 }

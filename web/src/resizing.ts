@@ -1,8 +1,8 @@
 // These round as OpenCV does, so that the networks are given the bytes that Python gives them.
 
-import { blank, type Grid } from "./grids.js";
-import { range } from "./lists.js";
-import { clip, round } from "./numbers.js";
+import { blank, type Grid } from "./grids.ts";
+import { range } from "./lists.ts";
+import { clip, round } from "./numbers.ts";
 
 export function greyOf({ data, width, height }: Grid): Grid {
   const grey = blank(width, height, 1);

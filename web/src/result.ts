@@ -1,11 +1,11 @@
 // From readings to the record that `cfts read --format jsonl` prints.
 
-import { chordOf, isStraight, polygonOf } from "./bands.js";
-import { last, least, most, pairs } from "./lists.js";
-import { clip } from "./numbers.js";
-import { angle, between, minus, norm, over, plus, type Point, scaled, times, total } from "./points.js";
-import { type LaidOut, paragraphsOfLines } from "./structure/lines.js";
-import { type Character, isSpelled, type Reading, textOf } from "./text/reading.js";
+import { chordOf, isStraight, polygonOf } from "./bands.ts";
+import { last, least, most, pairs } from "./lists.ts";
+import { clip } from "./numbers.ts";
+import { angle, between, minus, norm, over, plus, type Point, scaled, times, total } from "./points.ts";
+import { type LaidOut, paragraphsOfLines } from "./structure/lines.ts";
+import { type Character, isSpelled, type Reading, textOf } from "./text/reading.ts";
 
 export interface Word {
   text: string;
@@ -53,17 +53,28 @@ export function resultOf(readings: Reading[], leastScore: number, width: number,
     .filter((lines) => lines.length);
   for (const [paragraph, lines] of paragraphs.entries()) {
     for (const line of lines) {
-      const words = line.words.map(({ index }) => standing[index]).map((reading) => ({
-        text: textOf(reading),
-        score: rounded(reading.exactScore, 4),
-        polygon: outline(reading),
-        angle: rounded((angle(chordOf(reading.band)) * 180) / Math.PI),
-        characters: reading.characters.map(({ text, score, point }) => ({ text, score: rounded(score, 4), point: plain(point) })),
-        line: result.lines.length,
-      }));
+      const words = line.words
+        .map(({ index }) => standing[index])
+        .map((reading) => ({
+          text: textOf(reading),
+          score: rounded(reading.exactScore, 4),
+          polygon: outline(reading),
+          angle: rounded((angle(chordOf(reading.band)) * 180) / Math.PI),
+          characters: reading.characters.map(({ text, score, point }) => ({
+            text,
+            score: rounded(score, 4),
+            point: plain(point),
+          })),
+          line: result.lines.length,
+        }));
       const text = words.map((word, at) => line.words[at].gap + word.text).join("");
       result.words.push(...words);
-      result.lines.push({ text, polygon: around(words.map((word) => word.polygon)), paragraph, verbatim: line.verbatim });
+      result.lines.push({
+        text,
+        polygon: around(words.map((word) => word.polygon)),
+        paragraph,
+        verbatim: line.verbatim,
+      });
     }
   }
   return result;
@@ -82,11 +93,18 @@ function around(outlines: Point[][]): Point[] {
   const edges = total(outlines.map((outline) => minus(outline[outline.length / 2 - 1], outline[0])));
   const rough: Point = norm(edges) ? edges : [1, 0];
   // From word to word, the direction of a long line is surer than from their edges.
-  const steps = pairs(outlines.map((outline) => between(outline[0], last(outline)))).map(([start, after]) => minus(after, start));
+  const steps = pairs(outlines.map((outline) => between(outline[0], last(outline)))).map(([start, after]) =>
+    minus(after, start),
+  );
   const ahead = plus(rough, scaled(total(steps.filter((step) => Math.abs(angle(over(step, rough))) < 0.2)), 10));
   const level = outlines.flat().map((point) => over(point, ahead));
   const [left, top] = [0, 1].map((axis) => least(level, (point) => point[axis]));
   const [right, bottom] = [0, 1].map((axis) => most(level, (point) => point[axis]));
-  const corners: Point[] = [[left, top], [right, top], [right, bottom], [left, bottom]];
+  const corners: Point[] = [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ];
   return corners.map((corner) => times(ahead, corner)).map(([x, y]) => [rounded(x), rounded(y)]);
 }

@@ -1,12 +1,12 @@
 import { env } from "#runtime";
-import { eastAsianSettings, fastSettings, layout } from "./constants.js";
-import { EastAsianReader } from "./fast/east-asian-reader.js";
-import { Engine } from "./fast/engine.js";
-import { LineReader } from "./fast/line-reader.js";
-import { TwoReaders } from "./fast/routing.js";
-import { type Download, fetchFile, folderOf, ModelFolder } from "./model-folders.js";
-import { rgbOf, type Source } from "./pictures.js";
-import { type Result, resultOf } from "./result.js";
+import { eastAsianSettings, fastSettings, layout } from "./constants.ts";
+import { EastAsianReader } from "./fast/east-asian-reader.ts";
+import { Engine } from "./fast/engine.ts";
+import { LineReader } from "./fast/line-reader.ts";
+import { TwoReaders } from "./fast/routing.ts";
+import { type Download, fetchFile, ModelFolder } from "./model-folders.ts";
+import { rgbOf, type Source } from "./pictures.ts";
+import { type Result, resultOf } from "./result.ts";
 
 const MOST_THREADS = 4; // a phone's further cores are slow ones
 
@@ -21,24 +21,31 @@ export interface Options {
 
 /** Reads the words in pictures. */
 export class Spotter {
-  private constructor(private readonly engine: Engine) {}
+  private readonly engine: Engine;
+
+  private constructor(engine: Engine) {
+    this.engine = engine;
+  }
 
   static async load({ model = "fast", secondReader, download = fetchFile }: Options = {}): Promise<Spotter> {
-    if ("crossOriginIsolated" in globalThis) {
-      env.wasm.numThreads ??= crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
-    }
-    const folder = new ModelFolder(folderOf(model), download);
+    const sharesMemory = !("crossOriginIsolated" in globalThis) || crossOriginIsolated;
+    env.wasm.numThreads ??= sharesMemory ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
+    const folder = new ModelFolder(model, download);
     const { alphabet, settings } = await folder.describe("fast", fastSettings);
-    const [find, read] = await Promise.all([folder.network("find"), folder.network("read", layout.READER_CLASSES + alphabet.length)]);
+    const [find, read] = await Promise.all([
+      folder.network("find"),
+      folder.network("read", layout.READER_CLASSES + alphabet.length),
+    ]);
     const [first, second] = [new LineReader(read, alphabet, settings), secondReader ?? settings.second_reader];
-    const reader = second ? new TwoReaders(first, () => openSecond(new ModelFolder(folderOf(second), download))) : first;
+    const reader = second ? new TwoReaders(first, () => openSecond(new ModelFolder(second, download))) : first;
     return new Spotter(new Engine(find, reader, settings));
   }
 
   /** Takes a Blob, an image, a canvas, a video's present frame, or an `ImageData`. */
   async read(source: Source): Promise<Result> {
     const image = await rgbOf(source);
-    return resultOf(await this.engine.read(image), this.engine.settings.least_score, image.width, image.height);
+    const readings = await this.engine.read(image, await this.engine.find(image));
+    return resultOf(readings, this.engine.settings.least_score, image.width, image.height);
   }
 }
 

@@ -1,8 +1,8 @@
 // Running a network over a picture of any size, in bounded memory.
 
-import { blankMaps, type Box, copy, type Grid, type Maps, padded } from "./grids.js";
-import { range } from "./lists.js";
-import { roundedUp } from "./numbers.js";
+import { blankMaps, type Box, copy, type Grid, type Maps, padded } from "./grids.ts";
+import { range } from "./lists.ts";
+import { roundedUp } from "./numbers.ts";
 
 export type Network = (inputs: Grid | Maps) => Promise<Maps>;
 

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Settings, TextLine } from "../src/fast/text-lines.js";
-import type { Grid, Maps } from "../src/grids.js";
-import type { Result } from "../src/index.js";
+import type { Settings, TextLine } from "../src/fast/text-lines.ts";
+import type { Grid, Maps } from "../src/grids.ts";
+import type { Result } from "../src/index.ts";
 
 const FOLDER = process.env.CFTS_REFERENCE ?? assert.fail("run these with: scripts/test tests/test_web.py");
 
@@ -24,7 +24,7 @@ export interface Call {
 export interface Stages {
   alphabet: string;
   settings: Settings;
-  second?: { alphabet: string; settings: typeof import("../src/constants.js").eastAsianSettings };
+  second?: { alphabet: string; settings: typeof import("../src/constants.ts").eastAsianSettings };
   image: Saved;
   calls: Call[];
   levels: TextLine[][];
@@ -46,6 +46,24 @@ export function rgbaOf(picture: string) {
   const { data, width, height } = gridOf(picture, stagesOf(picture).image);
   const rgba = new Uint8Array(4 * width * height).map((_, at) => (at % 4 === 3 ? 255 : data[at - (at >> 2)]));
   return { data: rgba, width, height };
+}
+
+export const fileOf = (name: string) => pathOf("files", name);
+export const resultFor = (name: string) => (read("files", "results.json") as Record<string, Result>)[name];
+
+/** The runtimes round int8 otherwise, which may tip a doubtful word, but none that Python is sure of. */
+export function assertSameWords(actual: string, expected: Result) {
+  let reached = 0;
+  const sure = expected.words.filter(({ score }) => score > 0.8);
+  assert.ok(sure.length, "Python is sure of no word");
+  for (const { text } of sure) {
+    reached = actual.indexOf(text, reached);
+    assert.ok(reached >= 0, `${text} is missing or out of order in: ${actual}`);
+  }
+  const [length, wanted] = [actual, expected.words.map(({ text }) => text).join("")].map(
+    (each) => each.replace(/\s/g, "").length,
+  );
+  assert.ok(Math.abs(length - wanted) <= 0.15 * wanted, `Python read ${wanted} characters, and this: ${actual}`);
 }
 
 /** Deep equality, but for numbers, which may differ by the tolerance of the field that they are in. */

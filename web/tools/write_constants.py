@@ -62,10 +62,15 @@ def constants() -> str:
     parts = [HEADER]
     for name, path in MODULES.items():
         module = import_module(f"cfts_jax.{path}")
-        imports = "".join(re.findall(r"^from .*import (?:\([^)]*\)|.*)", Path(str(module.__file__)).read_text("utf-8"), re.M))
+        imports = "".join(
+            re.findall(r"^from .*import (?:\([^)]*\)|.*)", Path(str(module.__file__)).read_text("utf-8"), re.M)
+        )
         own = named.difference(re.findall(r"\w+", imports))
         parts.append(_declaration(name, {key: value for key, value in vars(module).items() if key in own}))
-    parts += [_declaration("fastSettings", asdict(Settings())), _declaration("eastAsianSettings", asdict(EastAsianSettings()))]
+    parts += [
+        _declaration("fastSettings", asdict(Settings())),
+        _declaration("eastAsianSettings", asdict(EastAsianSettings())),
+    ]
     return "".join(parts)
 
 

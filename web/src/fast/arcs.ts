@@ -1,9 +1,9 @@
 // Circles through curved text lines.
 
-import { arcs } from "../constants.js";
-import { argmax, mean, pairs, range, sorted, sum } from "../lists.js";
-import { solve } from "../numbers.js";
-import { angle, dot, heading, minus, norm, over, plus, type Point, scaled, times } from "../points.js";
+import { arcs } from "../constants.ts";
+import { argmax, mean, pairs, range, sorted, sum } from "../lists.ts";
+import { solve } from "../numbers.ts";
+import { angle, dot, heading, minus, norm, over, plus, type Point, scaled, times } from "../points.ts";
 
 /** Polar coordinates in which the arc lies along the real axis. */
 export interface Arc {

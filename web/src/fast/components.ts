@@ -1,4 +1,4 @@
-import type { Grid } from "../grids.js";
+import type { Grid } from "../grids.ts";
 
 export interface Run {
   row: number;
@@ -16,7 +16,7 @@ export function components({ data, width, height }: Grid, diagonally: boolean): 
   for (let row = 0, above = 0; row < height; row++) {
     const [line, first] = [data.subarray(row * width, (row + 1) * width), runs.length];
     for (let start = line.indexOf(1), end; start >= 0; start = line.indexOf(1, end)) {
-      for (end = start; end < width && line[end]; ) end++;
+      for (end = start; end < width && line[end];) end++;
       const run = runs.push({ row, start, end }) - 1;
       parents.push(run);
       while (above < first && runs[above].end + reach <= start) above++;

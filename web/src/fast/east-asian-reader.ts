@@ -1,14 +1,22 @@
 // Reading bands with the second reader. Only the naming of characters and the parting of words are its own.
 
-import { alphabet as alphabets, eastAsianReader, type eastAsianSettings, layout, naming, strips, upright } from "../constants.js";
-import { blank, blankMaps, cellAt, type Grid, type Maps } from "../grids.js";
-import { argmax, range, split, sum } from "../lists.js";
-import { wordStarts } from "../text/east-asian.js";
-import type { Spelling } from "../text/reading.js";
-import type { Network } from "../tiling.js";
-import type { Spotted } from "./characters.js";
-import { type Found, type Line, LineReader } from "./line-reader.js";
-import { type Pyramid, type Row, sample } from "./row.js";
+import {
+  alphabet as alphabets,
+  eastAsianReader,
+  type eastAsianSettings,
+  layout,
+  naming,
+  strips,
+  upright,
+} from "../constants.ts";
+import { blank, blankMaps, cellAt, type Grid, type Maps } from "../grids.ts";
+import { argmax, range, split, sum } from "../lists.ts";
+import { wordStarts } from "../text/east-asian.ts";
+import type { Spelling } from "../text/reading.ts";
+import type { Network } from "../tiling.ts";
+import type { Spotted } from "./characters.ts";
+import { type Found, type Line, LineReader } from "./line-reader.ts";
+import { type Pyramid, type Row, sample } from "./row.ts";
 
 const { FRAME, STRIP_HEIGHT, STRIP_STRETCH } = strips;
 const { CELL, CELL_FRAMES } = upright;
@@ -16,20 +24,21 @@ const { CELL, CELL_FRAMES } = upright;
 export class EastAsianReader extends LineReader {
   protected override readonly usualLength = 2;
   protected override readonly comfortablePitch = 22;
+  readonly alphabet: string[];
+  private readonly head: Network;
 
-  constructor(
-    network: Network,
-    private readonly head: Network,
-    readonly alphabet: string[],
-    settings: typeof eastAsianSettings,
-  ) {
+  constructor(network: Network, head: Network, alphabet: string[], settings: typeof eastAsianSettings) {
     super(network, alphabet.slice(0, alphabet.indexOf(alphabets.GATHERED) + 1), settings);
+    [this.head, this.alphabet] = [head, alphabet];
   }
 
   /** Only whole lines: words touch here, so a cut of one would hold pieces of its neighbours. */
   protected override async readAgain(pyramid: Pyramid, found: Found[], lines: Line[]): Promise<Found[]> {
     const isAlone = (word: Found) => found.every((other) => other === word || other.line !== word.line);
-    return [...found.filter((word) => !isAlone(word)), ...(await super.readAgain(pyramid, found.filter(isAlone), lines))];
+    return [
+      ...found.filter((word) => !isAlone(word)),
+      ...(await super.readAgain(pyramid, found.filter(isAlone), lines)),
+    ];
   }
 
   /** The frames' alphabet ends with the classes for a gathered character on its side and upright. */
@@ -43,7 +52,8 @@ export class EastAsianReader extends LineReader {
     const cells = inColumns.length ? await this.outputs(stoodUp(row.pixels, inColumns)) : outputs;
     const features = named.map((each) => {
       const cell = inColumns.indexOf(each);
-      const frame = cell < 0 ? cellAt(outputs, Math.floor(each.frame)) : cellAt(cells, cell * CELL_FRAMES + (CELL_FRAMES >> 1));
+      const frame =
+        cell < 0 ? cellAt(outputs, Math.floor(each.frame)) : cellAt(cells, cell * CELL_FRAMES + (CELL_FRAMES >> 1));
       return frame.subarray(layout.READER_CLASSES + this.frameAlphabet.length);
     });
     const names = new Map((await this.likeliest(features)).map((name, at) => [named[at], name]));
@@ -52,7 +62,11 @@ export class EastAsianReader extends LineReader {
       const plain = each.probabilities.fill(0, sideways);
       const index = name && name.chance * share > plain[argmax(plain)] ? name.index : argmax(plain);
       const sureness = index === name?.index ? name.chance * share : plain[index];
-      return { text: this.alphabet[index], sureness, confidence: Math.max(this.twins.shapeConfidence(plain), sureness) };
+      return {
+        text: this.alphabet[index],
+        sureness,
+        confidence: Math.max(this.twins.shapeConfidence(plain), sureness),
+      };
     });
     return split(range(found.length), (_, at) => found[at].spaced).flatMap((run) =>
       wordStarts(run.map((at) => spelled[at].text)).map((startsWord, n) => ({ ...spelled[run[n]], startsWord })),

@@ -1,16 +1,16 @@
 // Reading bands: once as found, turned over if need be, and doubtful words again as the reader says to cut them.
 
-import { type Band, heightOf, lengthOf, turnedOver } from "../bands.js";
-import { alphabet as alphabets, layout, lineReader, strips } from "../constants.js";
-import { cellAt, type Grid, type Maps } from "../grids.js";
-import { argmax, mean, range, split, sum } from "../lists.js";
-import { clip, sigmoid } from "../numbers.js";
-import { evidenceOf, isSpelled, type Reading, type Spelling } from "../text/reading.js";
-import { Twins } from "../text/twins.js";
-import { type Network, runTiled } from "../tiling.js";
-import { spotCharacters, type Spotted, type Thresholds } from "./characters.js";
-import { type Pyramid, Row, type Strip, stripWidth } from "./row.js";
-import { type StripWord, wordsOf } from "./strip-words.js";
+import { type Band, heightOf, lengthOf, turnedOver } from "../bands.ts";
+import { alphabet as alphabets, layout, lineReader, strips } from "../constants.ts";
+import { cellAt, type Grid, type Maps } from "../grids.ts";
+import { argmax, mean, range, split, sum } from "../lists.ts";
+import { clip, sigmoid } from "../numbers.ts";
+import { evidenceOf, isSpelled, type Reading, type Spelling } from "../text/reading.ts";
+import { Twins } from "../text/twins.ts";
+import { type Network, runTiled } from "../tiling.ts";
+import { spotCharacters, type Spotted, type Thresholds } from "./characters.ts";
+import { type Pyramid, Row, type Strip, stripWidth } from "./row.ts";
+import { type StripWord, wordsOf } from "./strip-words.ts";
 
 const { FRAME } = strips;
 const { OVERLAP, STRETCHES, TILE } = lineReader;
@@ -32,12 +32,12 @@ export class LineReader implements Reader {
   protected readonly usualLength: number = 5; // of a word, in characters
   protected readonly comfortablePitch: number = strips.COMFORTABLE_PITCH;
   protected readonly twins: Twins;
+  protected readonly frameAlphabet: string[];
+  private readonly network: Network;
+  private readonly settings: Settings;
 
-  constructor(
-    private readonly network: Network,
-    protected readonly frameAlphabet: string[],
-    private readonly settings: Settings,
-  ) {
+  constructor(network: Network, frameAlphabet: string[], settings: Settings) {
+    [this.network, this.frameAlphabet, this.settings] = [network, frameAlphabet, settings];
     this.twins = new Twins(frameAlphabet);
   }
 
@@ -71,14 +71,28 @@ export class LineReader implements Reader {
     const outputs = await this.outputs(row.pixels);
     const shows = (cell: Float32Array) =>
       cell[layout.READER_REGION] > 0 && this.frameAlphabet[argmax(cell.subarray(layout.READER_CLASSES))] === standIn;
-    return row.strips.map((strip) => sum(framesOf(strip), (frame) => shows(cellAt(outputs, frame))) >= lineReader.SEEN_FRAMES);
+    return row.strips.map(
+      (strip) => sum(framesOf(strip), (frame) => shows(cellAt(outputs, frame))) >= lineReader.SEEN_FRAMES,
+    );
   }
 
   private async readUpright(pyramid: Pyramid, lines: Line[], chosen: number[]): Promise<Found[]> {
-    const first = await this.words(new Row(pyramid, chosen.map((line) => lines[line].band)));
+    const first = await this.words(
+      new Row(
+        pyramid,
+        chosen.map((line) => lines[line].band),
+      ),
+    );
     const doubtful = range(chosen.length).filter((at) => first[at].upsideDown > this.settings.upside_down_threshold);
-    const turned = await this.words(new Row(pyramid, doubtful.map((at) => turnedOver(lines[chosen[at]].band))));
-    const better = new Map(doubtful.flatMap((at, n) => (turned[n].upsideDown < first[at].upsideDown ? [[at, turned[n]]] : [])));
+    const turned = await this.words(
+      new Row(
+        pyramid,
+        doubtful.map((at) => turnedOver(lines[chosen[at]].band)),
+      ),
+    );
+    const better = new Map(
+      doubtful.flatMap((at, n) => (turned[n].upsideDown < first[at].upsideDown ? [[at, turned[n]]] : [])),
+    );
     const upright = [...first.entries()].filter(([at]) => !better.has(at));
     return [...better, ...upright].flatMap(([at, { words }]) => words.map((word) => ({ ...word, line: chosen[at] })));
   }
@@ -92,7 +106,13 @@ export class LineReader implements Reader {
     const stretches = doubtful.map(({ band, characters }) =>
       clip((this.comfortablePitch * characters.length) / widthOf(band), STRETCHES[0], STRETCHES[1]),
     );
-    const second = await this.words(new Row(pyramid, doubtful.map(({ band }) => band), stretches));
+    const second = await this.words(
+      new Row(
+        pyramid,
+        doubtful.map(({ band }) => band),
+        stretches,
+      ),
+    );
     const gains = doubtful.map((word, at) => sum(second[at].words, evidenceOf) > evidenceOf(word));
     return [
       ...found.filter((word) => !isDoubtful(word)),
@@ -107,7 +127,12 @@ export class LineReader implements Reader {
     const outputs = await this.outputs(row.pixels);
     const { found, doubts } = spotCharacters(outputs, row, this.frameAlphabet, this.settings);
     const spellings = await this.spell(found, row, outputs);
-    const words = wordsOf(row, outputs, found.map((each, at) => Object.assign(each, spellings[at])), doubts);
+    const words = wordsOf(
+      row,
+      outputs,
+      found.map((each, at) => Object.assign(each, spellings[at])),
+      doubts,
+    );
     return row.strips.map((strip) => ({
       words: words.filter((word) => word.strip === strip.index),
       upsideDown: mean(framesOf(strip), (frame) => sigmoid(cellAt(outputs, frame)[layout.READER_UPSIDE_DOWN])),
@@ -125,6 +150,11 @@ export class LineReader implements Reader {
 
   protected outputs(pixels: Grid): Promise<Maps> {
     const step = FRAME * (pixels.width > TILE / 4 ? 4 : 1);
-    return runTiled(this.network, pixels, { cell: [FRAME, pixels.height], multiple: [step, 1], tile: TILE, overlap: OVERLAP });
+    return runTiled(this.network, pixels, {
+      cell: [FRAME, pixels.height],
+      multiple: [step, 1],
+      tile: TILE,
+      overlap: OVERLAP,
+    });
   }
 }

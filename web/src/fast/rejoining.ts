@@ -1,9 +1,20 @@
 // Joining the pieces of a line. The finder often breaks East Asian text in the blank half of a full-width sign.
 
-import { type Band, bandThrough, centreOf, chordOf, heightOf, lengthOf, middle, moved, type Rung, turnedOver } from "../bands.js";
-import { rejoining } from "../constants.js";
-import { last, least, most, sorted, split } from "../lists.js";
-import { angle, dot, heading, minus, over, plus, scaled, times } from "../points.js";
+import {
+  type Band,
+  bandThrough,
+  centreOf,
+  chordOf,
+  heightOf,
+  lengthOf,
+  middle,
+  moved,
+  type Rung,
+  turnedOver,
+} from "../bands.ts";
+import { rejoining } from "../constants.ts";
+import { last, least, most, sorted, split } from "../lists.ts";
+import { angle, dot, heading, minus, over, plus, scaled, times } from "../points.ts";
 
 const { END, LEAST_HEIGHT_RATIO } = rejoining;
 
@@ -20,14 +31,20 @@ export function rejoined(bands: Band[]): { group: number[]; band: Band }[] {
     const { height, ahead } = longest;
     const inLine = [...free].flatMap((piece) => {
       const [along, across] = over(minus(piece.centre, longest.centre), ahead);
-      const isLike = Math.abs(dot(piece.ahead, ahead)) > rejoining.LEAST_COSINE && piece.height > LEAST_HEIGHT_RATIO * height;
+      const isLike =
+        Math.abs(dot(piece.ahead, ahead)) > rejoining.LEAST_COSINE && piece.height > LEAST_HEIGHT_RATIO * height;
       const fits = Math.abs(across) < rejoining.MOST_OFFSET * height && LEAST_HEIGHT_RATIO * piece.height < height;
       const reach = (piece.length + rejoining.WIDEST_GAP * height) / 2;
       return fits && (piece.isShort || isLike) ? [{ piece, start: along - reach, end: along + reach }] : [];
     });
     let reached = -Infinity;
-    const touching = split(sorted(inLine, (each) => each.start), (before, each) => each.start > (reached = Math.max(reached, before.end)));
-    const group = touching.map((all) => all.map(({ piece }) => piece)).find((all) => all.includes(longest)) ?? [longest];
+    const touching = split(
+      sorted(inLine, (each) => each.start),
+      (before, each) => each.start > (reached = Math.max(reached, before.end)),
+    );
+    const group = touching.map((all) => all.map(({ piece }) => piece)).find((all) => all.includes(longest)) ?? [
+      longest,
+    ];
     for (const piece of group) free.delete(piece);
     const level = ({ band }: typeof longest) => moved(band, (point) => over(point, ahead));
     const whole = through(group.map(level), group.filter((each) => each === longest || !each.isShort).map(level));
@@ -40,7 +57,10 @@ function through(pieces: Band[], guides: Band[]): Rung[] {
   const rightward = guides.map((band) => (last(band)[0][0] > band[0][0][0] ? band : turnedOver(band)));
   if (pieces.length === 1) return rightward[0];
   const along = (rung: Rung) => middle(rung)[0];
-  const rungs = sorted(rightward.flatMap((band) => band.slice(END, -END)), along);
+  const rungs = sorted(
+    rightward.flatMap((band) => band.slice(END, -END)),
+    along,
+  );
   const slid = (rung: Rung, to: number) => moved([rung], (point) => plus(point, [to - along(rung), 0]));
   return [...slid(rungs[0], least(pieces.flat(), along)), ...rungs, ...slid(last(rungs), most(pieces.flat(), along))];
 }

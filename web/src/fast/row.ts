@@ -1,11 +1,11 @@
 // Strips laid end to end in one row, as in training, so that no arithmetic goes to padding.
 
-import { type Band, heightOf, lengthOf, rungAt } from "../bands.js";
-import { arrays, layout, row as rows, strips } from "../constants.js";
-import { blank, type Grid } from "../grids.js";
-import { last } from "../lists.js";
-import { clip, round } from "../numbers.js";
-import { greyOf, pooled } from "../resizing.js";
+import { type Band, heightOf, lengthOf, rungAt } from "../bands.ts";
+import { arrays, layout, row as rows, strips } from "../constants.ts";
+import { blank, type Grid } from "../grids.ts";
+import { last } from "../lists.ts";
+import { clip, round } from "../numbers.ts";
+import { greyOf, pooled } from "../resizing.ts";
 
 const { FRAME, SIDE_MARGIN, STRIP_HEIGHT, STRIP_TEXT_HEIGHT } = strips;
 
@@ -15,8 +15,11 @@ export const stripWidth = (length: number, height: number) =>
 /** The picture in grey at each half of its size, so that large text is cut without aliasing. */
 export class Pyramid {
   private readonly levels: Grid[] = [];
+  private readonly image: Grid;
 
-  constructor(private readonly image: Grid) {}
+  constructor(image: Grid) {
+    this.image = image;
+  }
 
   level(index: number): Grid {
     return (this.levels[index] ??= index ? pooled(this.level(index - 1)) : greyOf(this.image));
@@ -37,16 +40,15 @@ export function sample({ data, width, height }: Grid, x: number, y: number): num
 }
 
 export class Strip {
+  readonly band: Band;
+  readonly index: number;
+  readonly first: number; // frame of the row
   readonly height: number;
   readonly frames: number;
   private readonly margin: number; // as a share of the length
 
-  constructor(
-    readonly band: Band,
-    readonly index: number,
-    readonly first: number, // frame of the row
-    stretch: number,
-  ) {
+  constructor(band: Band, index: number, first: number, stretch: number) {
+    [this.band, this.index, this.first] = [band, index, first];
     const length = lengthOf(band);
     this.height = heightOf(band);
     this.margin = (rows.END_MARGIN * this.height) / length;
@@ -63,7 +65,12 @@ export class Strip {
 
   draw(pyramid: Pyramid, { data, width }: Grid): void {
     const level = Math.floor(Math.max(Math.log2(this.height / (0.9 * STRIP_TEXT_HEIGHT)), 0));
-    const [grey, scale, left, right] = [pyramid.level(level), 0.5 ** level, FRAME * this.first, FRAME * (this.first + this.frames)];
+    const [grey, scale, left, right] = [
+      pyramid.level(level),
+      0.5 ** level,
+      FRAME * this.first,
+      FRAME * (this.first + this.frames),
+    ];
     let [total, squares] = [0, 0];
     for (let column = left; column < right; column++) {
       const [[x, y], [lowX, lowY]] = this.rungAt((column + 0.5) / FRAME);

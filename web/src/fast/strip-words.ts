@@ -1,14 +1,14 @@
 // The reader's decoding: from the characters in a row to words, with their scores and outlines.
 
-import { type Band, directions, middle, type Rung, STEPS } from "../bands.js";
-import { layout, stripWords } from "../constants.js";
-import type { Maps } from "../grids.js";
-import { last, mean, range, split, sum } from "../lists.js";
-import { clip, round } from "../numbers.js";
-import { between, minus, plus, scaled } from "../points.js";
-import type { Character, Spelling } from "../text/reading.js";
-import type { Spotted } from "./characters.js";
-import type { Row, Strip } from "./row.js";
+import { type Band, directions, middle, type Rung, STEPS } from "../bands.ts";
+import { layout, stripWords } from "../constants.ts";
+import type { Maps } from "../grids.ts";
+import { last, mean, range, split, sum } from "../lists.ts";
+import { clip, round } from "../numbers.ts";
+import { between, minus, plus, scaled } from "../points.ts";
+import type { Character, Spelling } from "../text/reading.ts";
+import type { Spotted } from "./characters.ts";
+import type { Row, Strip } from "./row.ts";
 
 const { FIT_REACH, REACH_BOUNDS } = stripWords;
 
@@ -41,8 +41,16 @@ export function wordsOf(row: Row, outputs: Maps, found: (Spotted & Spelling)[], 
     const frames = STEPS.map((step) => left + step * (right - left));
     return {
       strip: strip.index,
-      characters: word.map(({ text, sureness, frame }) => ({ text, score: sureness, point: middle(strip.rungAt(frame)) })),
-      band: fitted(strip, frames, range(3).map((fit) => fitNear(outputs, layout.READER_FIT + fit, frames, lowest, highest))),
+      characters: word.map(({ text, sureness, frame }) => ({
+        text,
+        score: sureness,
+        point: middle(strip.rungAt(frame)),
+      })),
+      band: fitted(
+        strip,
+        frames,
+        range(3).map((fit) => fitNear(outputs, layout.READER_FIT + fit, frames, lowest, highest)),
+      ),
       score: scoreBy("confidence"),
       exactScore: scoreBy("sureness"),
       attached: !word[0].spaced,
@@ -56,10 +64,15 @@ function edgesOf(strip: Strip, word: Spotted[], before?: Spotted[], after?: Spot
   const pitch = word.length > 1 ? (end - start) / (word.length - 1) : stripWords.USUAL_PITCH;
   const reach = (from: number, neighbour: Spotted | undefined, outer: number) => {
     const isInner = neighbour?.strip === strip.index;
-    const wanted = isInner ? Math.min(Math.abs(neighbour.frame - from) / 2, stripWords.REACH_INTO_A_SPACE * pitch) : outer;
+    const wanted = isInner
+      ? Math.min(Math.abs(neighbour.frame - from) / 2, stripWords.REACH_INTO_A_SPACE * pitch)
+      : outer;
     return clip(wanted, REACH_BOUNDS[0] * pitch, REACH_BOUNDS[1] * pitch);
   };
-  return [start - reach(start, before?.at(-1), start - strip.frameAt(0)), end + reach(end, after?.[0], strip.frameAt(1) - end)];
+  return [
+    start - reach(start, before?.at(-1), start - strip.frameAt(0)),
+    end + reach(end, after?.[0], strip.frameAt(1) - end),
+  ];
 }
 
 /** One channel of the reader's fit, averaged about each of those frames, and made straight along them. */

@@ -1,13 +1,13 @@
 // The finder's decoding: from region, affinity and shape maps to a band along each text line.
 
-import { type Band, directions, type Rung, STEPS, turnedOver } from "../bands.js";
-import { type fastSettings, layout, textLines } from "../constants.js";
-import { blank, type Grid, type Maps } from "../grids.js";
-import { last, least, most, range, sum } from "../lists.js";
-import { clip, logit, sigmoid, solve } from "../numbers.js";
-import { angle, heading, minus, norm, over, plus, type Point, times } from "../points.js";
-import { arcThrough } from "./arcs.js";
-import { components, type Run } from "./components.js";
+import { type Band, directions, type Rung, STEPS, turnedOver } from "../bands.ts";
+import { type fastSettings, layout, textLines } from "../constants.ts";
+import { blank, type Grid, type Maps } from "../grids.ts";
+import { last, least, most, range, sum } from "../lists.ts";
+import { clip, logit, sigmoid, solve } from "../numbers.ts";
+import { angle, heading, minus, norm, over, plus, type Point, times } from "../points.ts";
+import { arcThrough } from "./arcs.ts";
+import { components, type Run } from "./components.ts";
 
 const { AFFINITY, MAP_STRIDE, REGION, SHAPE } = layout;
 const { LOG_HEIGHTS, MOST_TAPER, SLENDERNESS_FOR_TERM } = textLines;
@@ -76,7 +76,11 @@ function sampled({ data, width, channels }: Maps, runs: Run[], stride: number): 
 
 function fitBand(cells: Cell[]): Band {
   const [logHeights, weights] = [cells.map((cell) => cell.logHeight), cells.map((cell) => cell.weight)];
-  const logHeight = clip(meanOf(cells, (cell) => cell.logHeight), LOG_HEIGHTS[0], LOG_HEIGHTS[1]);
+  const logHeight = clip(
+    meanOf(cells, (cell) => cell.logHeight),
+    LOG_HEIGHTS[0],
+    LOG_HEIGHTS[1],
+  );
   const height = layout.USUAL_HEIGHT * Math.exp(logHeight);
   const doubledDirection: Point = [meanOf(cells, (cell) => cell.cos), meanOf(cells, (cell) => cell.sin)];
   const centre: Point = [meanOf(cells, (cell) => cell.point[0]), meanOf(cells, (cell) => cell.point[1])];
@@ -84,7 +88,8 @@ function fitBand(cells: Cell[]): Band {
 
   // In the line's own frame, the real axis goes along it and the imaginary axis across.
   const level = cells.map((cell) => over(minus(cell.point, centre), ahead));
-  const isCurved = norm(doubledDirection) < textLines.STRAIGHT && meanOf(cells, (_, at) => level[at][0] ** 2) > height ** 2;
+  const isCurved =
+    norm(doubledDirection) < textLines.STRAIGHT && meanOf(cells, (_, at) => level[at][0] ** 2) > height ** 2;
   const arc = isCurved ? arcThrough(level, weights, height) : undefined;
   const local = arc ? level.map((point) => arc.unroll(point)) : level;
 

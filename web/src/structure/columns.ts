@@ -1,11 +1,11 @@
 // Finding gutters: stretches of white that run down between columns, and not between a table's cells.
 
-import { columns as limits } from "../constants.js";
-import { last, least, mean, median, most, pairs, quantile, range, sorted, split, sum } from "../lists.js";
-import { isIndex, isProse, passagesOf } from "./paragraphs.js";
-import { oneAboveAnother, type Piece, sideBySide, spacesOf } from "./pieces.js";
-import { rowsOf } from "./rows.js";
-import { whiteRuns } from "./white-runs.js";
+import { columns as limits } from "../constants.ts";
+import { last, least, mean, median, most, pairs, quantile, range, sorted, split, sum } from "../lists.ts";
+import { isIndex, isProse, passagesOf } from "./paragraphs.ts";
+import { oneAboveAnother, type Piece, sideBySide, spacesOf } from "./pieces.ts";
+import { rowsOf } from "./rows.ts";
+import { whiteRuns } from "./white-runs.ts";
 
 const { ALIGNED, BESIDE, HEADING_GAP, MOSTLY, SURE_ROWS } = limits;
 
@@ -41,12 +41,14 @@ function* divisions(strata: Block[], size: number) {
     // A short line at either end may belong to the wide text beyond, as a caption's last line or as a heading.
     const isStray = (at: number, outward: number) => {
       if (at + outward < 0 || at + outward >= strata.length || rows.length < 3 || strata[at].length > 1) return false;
-      const distanceTo = (other: number) => least(strata[other], (each) => Math.abs(each.middle - strata[at][0].middle));
+      const distanceTo = (other: number) =>
+        least(strata[other], (each) => Math.abs(each.middle - strata[at][0].middle));
       return distanceTo(at + outward) < distanceTo(at - outward) - ALIGNED * size;
     };
     const [first, end] = [run.first + Number(isStray(run.first, -1)), run.end - Number(isStray(run.end - 1, 1))];
     // Columns stand clear of what spans them. A river between justified words does not.
-    const isTight = (seam: number) => seam > 0 && seam < strata.length && leadingAt(strata, seam) < limits.LINE_GAP * size;
+    const isTight = (seam: number) =>
+      seam > 0 && seam < strata.length && leadingAt(strata, seam) < limits.LINE_GAP * size;
     if (sum(heights.slice(first, end)) < SURE_ROWS && [first, end].some(isTight)) continue;
     const parts = partsOf(strata.slice(first, end), xOf(run.place), size);
     if (!parts.length) continue;
@@ -70,11 +72,17 @@ function partsOf(strata: Block[], gutter: number, size: number): Block[] {
 
 /** Running heads and feet stand apart, and so do columns that begin anew under a figure or a short heading. */
 function sectionsOf(strata: Block[], gutter: number, size: number): Block[] {
-  const [tops, bottoms] = [strata.map((each) => each[0].top), strata.map((each) => most(each, (piece) => piece.bottom))];
+  const [tops, bottoms] = [
+    strata.map((each) => each[0].top),
+    strata.map((each) => most(each, (piece) => piece.bottom)),
+  ];
   const isOneLine = (at: number) => bottoms[at] - tops[at] < 1.2 * size;
   const gapAt = (at: number) => (at < strata.length ? (tops[at] - bottoms[at - 1]) / size : 0);
   const sidesAt = (at: number) => {
-    const near = strata.slice(at, at + 2).flat().filter((each) => each.top < tops[at] + limits.NEARLY_LEVEL * size);
+    const near = strata
+      .slice(at, at + 2)
+      .flat()
+      .filter((each) => each.top < tops[at] + limits.NEARLY_LEVEL * size);
     return new Set(near.map((each) => each.left > gutter));
   };
   return split(strata, (_, stratum, at) => {
@@ -95,12 +103,18 @@ function columnsOf(pieces: Block, size: number): Block[] {
     const sides = [slabs.slice(0, cut).flat(), slabs.slice(cut).flat()];
     if (sides.every((side) => isIndex(rowsOf(side)))) return sides;
   }
-  return split(withTheirMarkers(slabs), (left, right) => areColumns(rowsOf(left), rowsOf(right), size)).map((each) => each.flat());
+  return split(withTheirMarkers(slabs), (left, right) => areColumns(rowsOf(left), rowsOf(right), size)).map((each) =>
+    each.flat(),
+  );
 }
 
 /** A slab without words joins the nearer of its neighbours. */
 function withTheirMarkers(slabs: Block[]): Block[] {
-  const gaps = [Infinity, ...pairs(slabs).map(([slab, after]) => after[0].left - most(slab, (each) => each.right)), Infinity];
+  const gaps = [
+    Infinity,
+    ...pairs(slabs).map(([slab, after]) => after[0].left - most(slab, (each) => each.right)),
+    Infinity,
+  ];
   const lettersIn = ({ words }: Piece) => sum(words, ({ text }) => text.match(/\p{L}/gu)?.length ?? 0);
   const joints = slabs.map((slab, at) =>
     quantile(slab.map(lettersIn), 3 / 4) < limits.FEWEST_LETTERS ? at + Number(gaps[at + 1] < gaps[at]) : -1,
@@ -134,7 +148,10 @@ function areTerms(narrow: Block, wide: Block, size: number): boolean {
 
 /** Spaces line up by chance too, in justified or monospaced type, but not for long or much wider than the rest. */
 function isGutter(left: Block, right: Block, size: number): boolean {
-  const [top, bottom] = [Math.max(left[0].top, right[0].top) - size, Math.min(last(left).bottom, last(right).bottom) + size];
+  const [top, bottom] = [
+    Math.max(left[0].top, right[0].top) - size,
+    Math.min(last(left).bottom, last(right).bottom) + size,
+  ];
   const rows = least([left, right], (side) => sum(side, ({ middle }) => top < middle && middle < bottom));
   if (rows < 2 || rows >= SURE_ROWS) return rows >= 2;
   const [edge, spaces] = [least(right, (row) => row.left), [...left, ...right].flatMap(spacesOf)];
@@ -146,7 +163,8 @@ function isGutter(left: Block, right: Block, size: number): boolean {
 /** Of the passages, those that begin level with one of the others, stand centred beside one, or head one. */
 function shareLevel(passages: Block[], others: Block[], size: number, centred: boolean): number {
   const places = (rows: Block) => [rows[0].middle, ...(centred ? [(rows[0].middle + last(rows).middle) / 2] : [])];
-  const isNear = (marks: number[], place: number, reach: number) => marks.some((mark) => Math.abs(mark - place) < reach * size);
+  const isNear = (marks: number[], place: number, reach: number) =>
+    marks.some((mark) => Math.abs(mark - place) < reach * size);
   const [starts, lines] = [others.flatMap(places), others.flat().map((row) => row.middle)];
   return mean(
     passages,

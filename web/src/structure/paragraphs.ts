@@ -1,9 +1,9 @@
 // Which lines belong together, and whether they are running text.
 
-import { paragraphs as limits } from "../constants.js";
-import { last, least, median, most, pairs, quantile, split, sum } from "../lists.js";
-import { hasWide, isUnspaced } from "../text/east-asian.js";
-import { type Piece, spacesOf } from "./pieces.js";
+import { paragraphs as limits } from "../constants.ts";
+import { last, least, median, most, pairs, quantile, split, sum } from "../lists.ts";
+import { hasWide, isUnspaced } from "../text/east-asian.ts";
+import { type Piece, spacesOf } from "./pieces.ts";
 
 const { CELL_GAP, INDENT } = limits;
 const LETTERS = String.raw`[\p{L}\p{Nl}\p{No}]+`;
@@ -37,7 +37,9 @@ export function isIndex(rows: Piece[]): boolean {
   if (numbered.length < Math.max(limits.FEWEST_ENTRIES, rows.length / 2)) return false;
   const entries = numbered.map(({ words }) => words.map(({ text }) => text.toLowerCase()).join(" "));
   const keys = entries.map((entry) => entry.replace(/^[^\p{L}\p{N}_]+|[^\p{L}_]+$/gu, ""));
-  return sum(pairs(keys), ([key, after]) => key < after && /^\p{L}/u.test(key)) >= limits.LEAST_ORDERED * (keys.length - 1);
+  return (
+    sum(pairs(keys), ([key, after]) => key < after && /^\p{L}/u.test(key)) >= limits.LEAST_ORDERED * (keys.length - 1)
+  );
 }
 
 const hasCells = (row: Piece) => most(spacesOf(row)) > CELL_GAP * row.size;
@@ -57,7 +59,8 @@ function evenlySpaced(rows: Piece[]): Piece[][] {
   return split(rows, (above, row) => !standsUnder(above, row)).flatMap((stack) => {
     const [pitches, flows] = [pairs(stack).map(([above, row]) => row.middle - above.middle), flowsOf(stack)];
     const [size, wrapped] = [median(stack.map((row) => row.size)), pitches.filter((_, at) => flows[at])];
-    const usual = wrapped.length > 1 ? quantile(wrapped, 1 / 3) : Math.min(quantile(pitches, 1 / 3), limits.USUAL_LEADING * size);
+    const usual =
+      wrapped.length > 1 ? quantile(wrapped, 1 / 3) : Math.min(quantile(pitches, 1 / 3), limits.USUAL_LEADING * size);
     return split(stack, (above, row, at) => {
       const farthest = limits.WIDER_LEADING * usual * Math.max(1, row.size / size / 1.1);
       return pitches[at - 1] >= (hasCells(above) && hasCells(row) ? limits.TABLE_LEADING * size : farthest);
@@ -94,5 +97,8 @@ function flowsOf(group: Piece[]): boolean[] {
 
 function isIndented(group: Piece[], at: number): boolean {
   const [above, row, below] = [group[at - 1], group[at], group.at(at + 1) ?? group[at]];
-  return /[.!?:”’"»。！？：」]$/.test(last(above.words).text) && row.left - INDENT * row.size > Math.max(above.left, below.left);
+  return (
+    /[.!?:”’"»。！？：」]$/.test(last(above.words).text) &&
+    row.left - INDENT * row.size > Math.max(above.left, below.left)
+  );
 }

@@ -1,12 +1,15 @@
 // The lines of a block that has no columns. The cells of a table's row make one line.
 
-import { rows } from "../constants.js";
-import { last, pairs, sorted, split } from "../lists.js";
-import { oneAboveAnother, type Piece, pieceOf, sideBySide } from "./pieces.js";
+import { rows } from "../constants.ts";
+import { last, pairs, sorted, split } from "../lists.ts";
+import { oneAboveAnother, type Piece, pieceOf, sideBySide } from "./pieces.ts";
 
 const fromTheLeft = (pieces: Piece[]) => sorted(pieces, (each) => each.left);
 const byHeight = (pieces: Piece[]) =>
-  split(sorted(pieces, (each) => each.middle), (one, other) => other.middle - one.middle > one.size / 3).flatMap(fromTheLeft);
+  split(
+    sorted(pieces, (each) => each.middle),
+    (one, other) => other.middle - one.middle > one.size / 3,
+  ).flatMap(fromTheLeft);
 
 /** Where no clear row divides the pieces, they go from left to right, and downward where they share a width. */
 export function rowsOf(block: Piece[]): Piece[] {

@@ -1,11 +1,11 @@
 // The white space between a line's words: tabs between cells, and in code as many spaces as it has.
 
-import { spacing as limits } from "../constants.js";
-import { last, least, median, most, pairs, quantile, split, sum } from "../lists.js";
-import { round } from "../numbers.js";
-import { hasWide } from "../text/east-asian.js";
-import { isProse } from "./paragraphs.js";
-import { type Piece, spacesOf } from "./pieces.js";
+import { spacing as limits } from "../constants.ts";
+import { last, least, median, most, pairs, quantile, split, sum } from "../lists.ts";
+import { round } from "../numbers.ts";
+import { hasWide } from "../text/east-asian.ts";
+import { isProse } from "./paragraphs.ts";
+import { type Piece, spacesOf } from "./pieces.ts";
 
 /** For each paragraph, the gaps before the words of each line, and whether it is a table or code. */
 export function spaced(paragraphs: Piece[][]): { gaps: string[][]; verbatim: boolean }[] {
@@ -44,7 +44,9 @@ function listingsOf(paragraphs: Piece[][]): Piece[][][] {
 function pitchOf(rows: Piece[]): number | undefined {
   const words = rows.flatMap((row) => row.words);
   if (words.some(({ text }) => hasWide(text))) return 0; // its squares are all alike, but say nothing of code
-  const spans = words.filter(({ letters }) => letters.length > 2).map((word) => [word.last - word.first, word.letters.length - 1]);
+  const spans = words
+    .filter(({ letters }) => letters.length > 2)
+    .map((word) => [word.last - word.first, word.letters.length - 1]);
   const pitch = sum(spans, ([span]) => span) / sum(spans, ([, steps]) => steps);
   if (spans.length < limits.FEWEST_WORDS || pitch <= 0) return undefined;
   const spaces = rows.flatMap((row) => pairs(row.words).map(([word, after]) => after.first - word.last));

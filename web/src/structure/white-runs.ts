@@ -1,9 +1,9 @@
 // Upright white lines with text on both sides: the places where a gutter may be.
 
-import { columns } from "../constants.js";
-import { last, least, most, sorted } from "../lists.js";
-import { round } from "../numbers.js";
-import type { Piece } from "./pieces.js";
+import { columns } from "../constants.ts";
+import { last, least, most, sorted } from "../lists.ts";
+import { round } from "../numbers.ts";
+import type { Piece } from "./pieces.ts";
 
 export interface WhiteRun {
   first: number; // of the strata
@@ -37,12 +37,17 @@ export function whiteRuns(strata: Piece[][], heights: number[], size: number) {
       }
       if (gap >= 0) continue;
       const [one, other] = [Math.fround(left[end] - left[first]), Math.fround(right[end] - right[first])];
-      if (one >= 2 && other >= 2) runs.push({ first, end, place, shorter: Math.min(one, other), longer: Math.max(one, other) });
+      if (one >= 2 && other >= 2)
+        runs.push({ first, end, place, shorter: Math.min(one, other), longer: Math.max(one, other) });
       first = end + 1;
     }
   }
   const seen = new Set<number>();
   const isNew = ({ first, end }: WhiteRun) => seen.size < seen.add(first * (strata.length + 1) + end).size;
-  const ordered: WhiteRun[] = sorted(runs, (run) => -round(run.shorter), (run) => -run.longer).filter(isNew);
+  const ordered: WhiteRun[] = sorted(
+    runs,
+    (run) => -round(run.shorter),
+    (run) => -run.longer,
+  ).filter(isNew);
   return { runs: ordered, gaps, xOf: (place: number) => origin + (place + 0.5) * step };
 }

@@ -1,7 +1,10 @@
 // The characters of Chinese, Japanese and Korean.
 
 const OWN = "\u3000-\u30ff\u3400-\u9fff\uac00-\ud7a3"; // letters, and the punctuation that has no narrow form
-const WIDE = new RegExp(`[${OWN}\u2e80-\u2fff\u3100-\u33ff\uf900-\ufaff\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3ffff}]`, "u");
+const WIDE = new RegExp(
+  `[${OWN}\u2e80-\u2fff\u3100-\u33ff\uf900-\ufaff\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3ffff}]`,
+  "u",
+);
 const WORD_START = new RegExp(`(?<=[、。，：；！？])(?=[${OWN}])(?![」』】〉》〕、。])`, "g");
 const OTHER_WORD = new RegExp(`(?<![^${OWN}])[^${OWN}]*?[0-9A-Za-z][^${OWN}]*`, "g");
 

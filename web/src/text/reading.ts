@@ -1,8 +1,8 @@
 // A word as a decoder hands it over.
 
-import type { Band } from "../bands.js";
-import { alphabet } from "../constants.js";
-import type { Point } from "../points.js";
+import type { Band } from "../bands.ts";
+import { alphabet } from "../constants.ts";
+import type { Point } from "../points.ts";
 
 export interface Character {
   text: string;

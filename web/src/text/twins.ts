@@ -1,7 +1,7 @@
 // Letters that Latin, Cyrillic and Greek draw alike. To the eye they are one shape, so the word settles the script.
 
-import { twins } from "../constants.js";
-import { argmax, mean, range, split, sum } from "../lists.js";
+import { twins } from "../constants.ts";
+import { argmax, mean, range, split, sum } from "../lists.ts";
 
 const { LEAST_SHARE, STRAY, TWINS } = twins;
 const SCRIPTS = [/(?![ªº])(?=\p{L})[\p{sc=Latin}µ]/u, /(?=\p{L})\p{sc=Cyrillic}/u, /(?=\p{L})\p{sc=Greek}/u];
@@ -64,7 +64,10 @@ export class Twins {
         const lent = (twins.LETTERS_FROM_THE_PAGE * (own.length + LEAST_SHARE)) / (telling.length + 1);
         return sum(own, (at) => seen[at].strip === seen[run[0]].strip) + lent;
       });
-      return this.inOneScript(run.map((at) => seen[at].probabilities), counts.map((count) => count / sum(counts)));
+      return this.inOneScript(
+        run.map((at) => seen[at].probabilities),
+        counts.map((count) => count / sum(counts)),
+      );
     });
   }
 
