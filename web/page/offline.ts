@@ -33,7 +33,9 @@ async function dropOlderBuilds() {
 /** The headers bring threads to a host that does not send them. */
 async function isolated(response: Response): Promise<Response> {
   if (!response.ok) throw new Error(`the host answered ${response.status}`);
-  return new Response(await response.blob(), { headers: { ...Object.fromEntries(response.headers), ...ISOLATION } });
+  const headers = new Headers(response.headers);
+  for (const [name, value] of Object.entries(ISOLATION)) headers.set(name, value);
+  return new Response(await response.blob(), { headers });
 }
 
 /** The host comes first, so that a new build shows at once. */

@@ -39,6 +39,15 @@ export const fetchFile: Download = async (file) => {
   return new Uint8Array(await response.arrayBuffer());
 };
 
+let queue: Promise<unknown> = Promise.resolve();
+
+/** The runtime's calls share one stack, which two of them under way at once would corrupt. */
+function inTurn<T>(call: () => Promise<T>): Promise<T> {
+  const outcome = queue.then(call);
+  queue = outcome.then(() => undefined, () => undefined);
+  return outcome;
+}
+
 export class ModelFolder {
   private readonly model: string;
   private readonly download: Download;
@@ -72,7 +81,7 @@ export class ModelFolder {
   /** `channels` is how many outputs the alphabet calls for, where it decides that. */
   network(name: string, channels?: number): Promise<Network> {
     return this.open(`${name}.onnx`, async (bytes) => {
-      const session = await InferenceSession.create(bytes, { logSeverityLevel: 3, enableMemPattern: false });
+      const session = await inTurn(() => InferenceSession.create(bytes, { logSeverityLevel: 3, enableMemPattern: false }));
       const [described] = session.outputMetadata;
       if (channels && described.isTensor && described.shape.at(-1) !== channels) {
         throw new InputError(`it does not fit the alphabet of ${modelFolders.DESCRIPTION_FILE}`);
@@ -80,7 +89,7 @@ export class ModelFolder {
       return async (inputs) => {
         const shape = [1, inputs.height, inputs.width, inputs.channels];
         const tensor = new Tensor(inputs.data instanceof Uint8Array ? "uint8" : "float32", inputs.data, shape);
-        const { data, dims } = (await session.run({ [session.inputNames[0]]: tensor }))[described.name];
+        const { data, dims } = (await inTurn(() => session.run({ [session.inputNames[0]]: tensor })))[described.name];
         return { data: data as Float32Array, height: dims[1], width: dims[2], channels: dims[3] };
       };
     });

@@ -26,7 +26,7 @@ await using browser = await launch(fileOf("camera.y4m"));
 /** On leaving, it checks that the page threw nothing, and asked for nothing but its own files. */
 async function visit(options: BrowserContextOptions, url = host.url) {
   const context = await browser.newContext(options);
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(30_000);
   const [page, faults] = [await context.newPage(), [] as string[]];
   page.on("pageerror", (error) => faults.push(error.message));
   context.on("request", (request) => {
@@ -51,6 +51,7 @@ const shows = (page: Page, id: string, hasText: string | RegExp) => page.locator
 const textOn = async (page: Page) => (await page.locator("#text").textContent()) ?? "";
 const clipboardOf = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
 const threadsOf = async (page: Page) => Number(await page.locator("[data-threads]").getAttribute("data-threads"));
+const coresOf = (page: Page) => page.evaluate(() => Math.min(navigator.hardwareConcurrency, 4));
 const bytesOf = (name: string) => [...readFileSync(fileOf(name))];
 const shoot = (page: Page, name: string) => page.screenshot({ path: join(WEB, `build/screenshots/${name}.png`) });
 
@@ -214,7 +215,7 @@ await test("on a host without headers: one thread at first, then all of them, an
   await page.getByText("Works offline").waitFor();
   plain.close().closeAllConnections();
   await page.reload();
-  assert.equal(await threadsOf(page), await page.evaluate(() => Math.min(navigator.hardwareConcurrency, 4)));
+  assert.equal(await threadsOf(page), await coresOf(page));
   assertSameWords(await choose(page, "chinese.png"), resultFor("chinese.png"));
 });
 
@@ -228,5 +229,6 @@ await test("a wrong download is explained and not kept, and the next shows its p
   renameSync(`${file}.right`, file);
   await page.reload();
   await shows(page, "status", "Ready");
+  assert.equal(await threadsOf(page), await coresOf(page));
   assert.equal(await page.locator("progress").evaluate(({ value }: HTMLProgressElement) => value), 1);
 });
