@@ -7,7 +7,7 @@ import cv2
 
 from cfts_jax.arrays import Rgb
 
-WIDTH, HEIGHT, RATE = 640, 480, 60
+WIDTH, HEIGHT, RATE = 640, 480, 30
 
 
 def write_camera(file: Path, frames: Iterable[Rgb]) -> Path:

@@ -44,7 +44,10 @@ let queue: Promise<unknown> = Promise.resolve();
 /** The runtime's calls share one stack, which two of them under way at once would corrupt. */
 function inTurn<T>(call: () => Promise<T>): Promise<T> {
   const outcome = queue.then(call);
-  queue = outcome.then(() => undefined, () => undefined);
+  queue = outcome.then(
+    () => undefined,
+    () => undefined,
+  );
   return outcome;
 }
 
@@ -81,7 +84,9 @@ export class ModelFolder {
   /** `channels` is how many outputs the alphabet calls for, where it decides that. */
   network(name: string, channels?: number): Promise<Network> {
     return this.open(`${name}.onnx`, async (bytes) => {
-      const session = await inTurn(() => InferenceSession.create(bytes, { logSeverityLevel: 3, enableMemPattern: false }));
+      const session = await inTurn(() =>
+        InferenceSession.create(bytes, { logSeverityLevel: 3, enableMemPattern: false }),
+      );
       const [described] = session.outputMetadata;
       if (channels && described.isTensor && described.shape.at(-1) !== channels) {
         throw new InputError(`it does not fit the alphabet of ${modelFolders.DESCRIPTION_FILE}`);
