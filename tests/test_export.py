@@ -3,9 +3,11 @@ import onnx
 import pytest
 from PIL import Image
 
+from benchmarks.native import LitertBackend, read_with
 from cfts_jax import Spotter
 from cfts_jax.cli.main import main
 from cfts_jax.export import exporter, onnx_graphs
+from cfts_jax.export.cpu_rewrites import rewrite_for_cpu
 from cfts_jax.inputs.images import load_image
 from cfts_jax.models.loading import open_jax_backend, open_model
 from cfts_jax.runtime.backends import OnnxBackend
@@ -30,6 +32,25 @@ def test_float_onnx_equals_jax_at_any_size(tmp_path):
 def test_int8_onnx_reads_what_the_shipped_files_do(tmp_path, spotter):
     assert export(tmp_path) == 0
     assert Spotter(tmp_path).read(SAMPLES / "notice.jpg").text == spotter.read(SAMPLES / "notice.jpg").text
+
+
+def test_portable_onnx_gives_the_same_values_without_arithmetic_on_sizes(tmp_path):
+    assert export(tmp_path, "--portable") == 0
+    graph = onnx.load(tmp_path / "find.onnx")
+    assert "Shape" not in {node.op_type for node in graph.graph.node}
+    rewrite_for_cpu(graph.graph)
+    onnx.save(graph, tmp_path / "rewritten.onnx")
+    backend = OnnxBackend({name: tmp_path / f"{name}.onnx" for name in ("find", "rewritten")})
+    pixels = load_image(STREET)[None, :288, :416]
+    assert abs(backend.run("find", pixels) - backend.run("rewritten", pixels)).mean() < 0.01
+
+
+def test_int8_litert_reads_what_the_shipped_files_do(tmp_path, spotter):
+    assert export(tmp_path, "--format=tflite", "--precision=int8", "--size", "384", "384") == 0
+    weights = sum(each.size for each in open_model("fast").weights().values())
+    assert sum(file.stat().st_size for file in tmp_path.glob("*.tflite")) < 2 * weights
+    notice = load_image(SAMPLES / "notice.jpg")
+    assert read_with(LitertBackend(tmp_path, 384), spotter, notice).text == spotter.read(notice).text
 
 
 def test_the_shipped_flax_weights_agree_with_the_shipped_onnx_files(spotter):
@@ -95,7 +116,11 @@ def test_a_folder_gives_its_pictures_whatever_else_it_holds(tmp_path, monkeypatc
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(["--format=tflite", "--precision=int8"], "int8 is not for fast as tflite"), (["--size", "64", "50"], "of 32")],
+    [
+        (["--format=savedmodel", "--precision=int8"], "int8 is not for fast as savedmodel"),
+        (["--format=tflite", "--portable"], "--portable is for int8 ONNX"),
+        (["--size", "64", "50"], "of 32"),
+    ],
 )
 def test_a_target_that_cannot_be_made_is_refused(tmp_path, capsys, options, message):
     assert export(tmp_path, *options) == 1

@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", type=local_path, help="the model folder to write")
     parser.add_argument("--format", choices=("onnx", "tflite", "savedmodel"), default="onnx")
     parser.add_argument("--precision", choices=("int8", "float"), help="(default: int8 for `fast` as ONNX, else float)")
+    parser.add_argument("--portable", action="store_true", help="int8 ONNX for a phone's accelerator, not for a CPU")
     add_folders(parser, "--pictures", "pictures or folders to calibrate and check on (default: drawn scenes)")
     parser.add_argument(
         "--size",
@@ -34,7 +35,7 @@ def run(options: argparse.Namespace) -> None:
     jax.config.update("jax_platforms", "cpu")  # so that an export can run beside a training run
     model = open_model(options.model)
     size = (options.size[1], options.size[0]) if options.size else None
-    target = choose_target(model.description.architecture, options.format, options.precision, size)
+    target = choose_target(model.description.architecture, options.format, options.precision, size, options.portable)
     pictures = [load_image(file) for path in options.pictures for file in _files_of(path)]
 
     keep_tensorflow_on_the_cpu()

@@ -2,11 +2,10 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import jax
 import numpy as np
@@ -21,7 +20,7 @@ from cfts_jax.export.cpu_rewrites import rewrite_for_cpu
 from cfts_jax.export.onnx_graphs import take_bytes, to_onnx
 from cfts_jax.export.quantising import OUTPUT_STEPS, quantised, quantised_head
 from cfts_jax.export.targets import Target
-from cfts_jax.export.tracing import run_litert, run_saved_model, save_saved_model, to_litert
+from cfts_jax.export.tracing import open_litert, run_saved_model, save_saved_model, to_int8_litert, to_litert
 from cfts_jax.models import registry
 from cfts_jax.models.loading import decoding_of, open_jax_backend
 from cfts_jax.nn.layers import normalise
@@ -104,14 +103,23 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
         graph = quantised(graph, inputs, limit) if quantise else graph
         if takes_pixels:
             take_bytes(graph)
-        if quantise:
+        if quantise and not target.portable:
             rewrite_for_cpu(graph.graph)
         onnx.save(graph, file := folder / f"{name}.onnx")
         outputs = OnnxBackend({name: file}).run(name, pixels)
     else:
         height = pixels.shape[1] if name in profile.row_networks else target.size[0]
-        pixels = pixels if fixed else _at_size(pixels, height, target.size[1])
-        file, outputs = _export_fixed(function, np.asarray(normalise(pixels)), folder / name, target.format)
+        sized = [
+            each if fixed else _at_size(each, height, target.size[1]) for each in (inputs if quantise else [pixels])
+        ]
+        pixels, floats = sized[0], np.asarray(normalise(sized[0]))
+        if target.format == "savedmodel":
+            save_saved_model(function, floats.shape, file := folder / name)
+            outputs = run_saved_model(file, floats)
+        else:
+            content = to_int8_litert(function, sized, limit) if quantise else to_litert(function, floats.shape)
+            (file := folder / f"{name}.tflite").write_bytes(content)
+            outputs = open_litert(file)(floats)
     expected = np.asarray(recorder.backend.run(name, pixels))
     expected = expected.clip(-limit, limit) if limit else expected
     # Rounding to the outputs' own grid is no error, though it is most of an untrained network's spread.
@@ -125,14 +133,6 @@ def _export_network(model: Model, recorder: _Recorder, name: str, folder: Path, 
 def _at_size(pixels: np.ndarray, height: int, width: int) -> np.ndarray:
     pixels = pixels[:, :height, :width]
     return np.pad(pixels, ((0, 0), (0, height - pixels.shape[1]), (0, width - pixels.shape[2]), (0, 0)), "edge")
-
-
-def _export_fixed(function: Callable[[Any], Any], inputs: np.ndarray, stem: Path, kind: str) -> tuple[Path, np.ndarray]:
-    if kind == "savedmodel":
-        save_saved_model(function, inputs.shape, stem)
-        return stem, run_saved_model(stem, inputs)
-    (file := stem.with_suffix(".tflite")).write_bytes(to_litert(function, inputs.shape))
-    return file, run_litert(file, inputs)
 
 
 def _drawn_scenes(model: Model) -> Iterator[Sample]:

@@ -60,13 +60,14 @@ class Partnered(Protocol):
 
 @dataclass(frozen=True)
 class ExportProfile:
-    precisions: tuple[str, ...]  # as ONNX, the usual one first; the other formats are float
+    precisions: tuple[str, ...]  # as ONNX, the usual one first; SavedModel is float
     size: tuple[int, int] = (736, 1280)
     least_side: int = SIDE_MULTIPLE
     row_networks: tuple[str, ...] = ()  # their inputs have a height of their own
     fixed_networks: tuple[str, ...] = ()  # and these a whole shape
     int8_ranges: Mapping[str, float] = field(default_factory=dict)  # networks whose int8 outputs are clipped
     int8_heads: tuple[str, ...] = ()  # networks that are one linear map of features, and large enough to quantise
+    int8_litert: bool = False  # whether LiteRT can be int8 too
 
 
 @dataclass(frozen=True)

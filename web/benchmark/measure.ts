@@ -1,6 +1,6 @@
 // Measures in Chromium what benchmarks/web.py lists in a folder's job.json, and prints the outcome as JSON.
 
-import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
@@ -82,19 +82,17 @@ async function frameRates() {
   return rates;
 }
 
-/** On a first visit. The second reader is taken away, since the page goes on to fetch it once it has a result. */
+/** On a first visit. The page goes on to fetch the second reader once it has a result. */
 async function firstDownload() {
-  rmSync(join(site, "weights/east-asian"), { recursive: true });
-  const sent: Buffer[] = [];
-  host.on("request", ({ url = "" }, response) =>
-    response.on(
-      "finish",
-      () => response.statusCode === 200 && sent.push(readFileSync(join(site, url.replace(/\/$/, "/index.html")))),
-    ),
-  );
+  const requests: { url: string; time: number }[] = [];
+  host.on("request", ({ url = "" }) => requests.push({ url, time: Date.now() }));
   await using page = await open(host.url);
-  await page.locator("#chooser").setInputFiles(join(import.meta.dirname, "../../data/samples/street.jpg"));
-  await page.locator("polygon.word").first().waitFor();
+  const shown = page.locator("#text").evaluate(
+    (text) => new Promise<number>((resolve) => new MutationObserver(() => text.textContent && resolve(Date.now())).observe(text, { childList: true })),
+  );
+  await page.locator("#chooser").setInputFiles(join(import.meta.dirname, "../../data/samples/notice.jpg"));
+  const end = await shown;
+  const sent = requests.filter(({ time }) => time < end).map(({ url }) => readFileSync(join(site, url.replace(/\/$/, "/index.html"))));
   const total = (files: Buffer[]) => files.reduce((bytes, file) => bytes + file.length, 0);
   return { plain: total(sent), gzip: total(sent.map((file) => gzipSync(file))) };
 }

@@ -31,5 +31,5 @@ ARCHITECTURE = Architecture(
     network=_network,
     presets=_presets,
     # The finder's logits mean nothing more past 4, and its shape channels need the resolution.
-    export=ExportProfile(("int8", "float"), row_networks=("read",), int8_ranges={"find": 4.0}),
+    export=ExportProfile(("int8", "float"), row_networks=("read",), int8_ranges={"find": 4.0}, int8_litert=True),
 )
