@@ -37,7 +37,14 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The longest files first, so that the workers end together."""
-    longest = ["test_learning.py", "test_training.py", "test_docs.py", "test_notebook.py", "test_export.py"]
+    longest = [
+        "test_learning.py",
+        "test_training.py",
+        "test_docs.py",
+        "test_notebook.py",
+        "test_export.py",
+        "test_web.py",
+    ]
     items.sort(key=lambda item: [*longest, item.path.name].index(item.path.name))
 
 

@@ -87,12 +87,19 @@ async function firstDownload() {
   const requests: { url: string; time: number }[] = [];
   host.on("request", ({ url = "" }) => requests.push({ url, time: Date.now() }));
   await using page = await open(host.url);
-  const shown = page.locator("#text").evaluate(
-    (text) => new Promise<number>((resolve) => new MutationObserver(() => text.textContent && resolve(Date.now())).observe(text, { childList: true })),
-  );
+  const shown = page
+    .locator("#text")
+    .evaluate(
+      (text) =>
+        new Promise<number>((resolve) =>
+          new MutationObserver(() => text.textContent && resolve(Date.now())).observe(text, { childList: true }),
+        ),
+    );
   await page.locator("#chooser").setInputFiles(join(import.meta.dirname, "../../data/samples/notice.jpg"));
   const end = await shown;
-  const sent = requests.filter(({ time }) => time < end).map(({ url }) => readFileSync(join(site, url.replace(/\/$/, "/index.html"))));
+  const sent = requests
+    .filter(({ time }) => time < end)
+    .map(({ url }) => readFileSync(join(site, url.replace(/\/$/, "/index.html"))));
   const total = (files: Buffer[]) => files.reduce((bytes, file) => bytes + file.length, 0);
   return { plain: total(sent), gzip: total(sent.map((file) => gzipSync(file))) };
 }

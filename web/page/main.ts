@@ -10,7 +10,8 @@ const { camera, progress } = elements;
 
 const reader = startReader((share) => (progress.value = share));
 const loading = reader.load();
-const keepingTheShell = "serviceWorker" in navigator ? navigator.serviceWorker.register("offline.js") : undefined;
+const keepingTheShell =
+  "serviceWorker" in navigator ? navigator.serviceWorker.register("offline.js").catch(() => undefined) : undefined;
 
 let live: HTMLVideoElement | undefined;
 let shown = new AbortController(); // aborted when another picture takes the stage
