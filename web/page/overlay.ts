@@ -10,6 +10,7 @@ function outline(points: Point[], kind: string): SVGPolygonElement {
   const polygon = document.createElementNS("http://www.w3.org/2000/svg", "polygon");
   polygon.setAttribute("points", points.join(" "));
   polygon.setAttribute("class", kind);
+  polygon.style.setProperty("--height", `${distance(points[0], points[points.length - 1])}px`);
   return polygon;
 }
 
@@ -19,6 +20,7 @@ export function drawOutlines(svg: SVGSVGElement, result: Result, { words }: Tran
   for (const points of result.unread) outlines.append(outline(points, "unread"));
   for (const each of words) outlines.append(outline(each.word.polygon, isMatched(each) ? "word match" : "word"));
   svg.setAttribute("viewBox", `0 0 ${result.width} ${result.height}`);
+  svg.style.setProperty("--side", `${Math.min(result.width, result.height)}px`);
   svg.replaceChildren(outlines);
 }
 
@@ -33,11 +35,11 @@ export function layText(layer: HTMLElement, { text, words }: Transcript): void {
     const [length, height] = [distance(corner, end), Math.max(distance(corner, below), 1)];
     const span = document.createElement("span");
     span.textContent = text.slice(at && start, words.at(at + 1)?.start);
-    // Scaled, not sized, since a browser may have a least size of type.
-    const [across, down] = [length / ruler.measureText(word.text).width, height / MEASURED_SIZE];
+    const { width } = ruler.measureText(word.text);
+    span.style.width = `${width}px`;
     span.style.translate = `${corner[0]}px ${corner[1]}px`;
     span.style.rotate = `${angle(minus(end, corner))}rad`;
-    span.style.scale = `${across} ${down}`;
+    span.style.scale = `${length / width} ${height / MEASURED_SIZE}`; // a browser may have a least size of type
     spans.append(span);
   }
   layer.replaceChildren(spans);

@@ -1,8 +1,8 @@
 // The folders that Python exports: `model.json`, and an ONNX file for each network.
 
-import { InferenceSession, Tensor } from "#runtime";
 import { modelFolders } from "./constants.ts";
 import { blame, InputError } from "./errors.ts";
+import { inTurn, openRuntime } from "./runtime.ts";
 import type { Network } from "./tiling.ts";
 
 export type Download = (file: URL) => Promise<Uint8Array>;
@@ -39,18 +39,6 @@ export const fetchFile: Download = async (file) => {
   return new Uint8Array(await response.arrayBuffer());
 };
 
-let queue: Promise<unknown> = Promise.resolve();
-
-/** The runtime's calls share one stack, which two of them under way at once would corrupt. */
-function inTurn<T>(call: () => Promise<T>): Promise<T> {
-  const outcome = queue.then(call);
-  queue = outcome.then(
-    () => undefined,
-    () => undefined,
-  );
-  return outcome;
-}
-
 export class ModelFolder {
   private readonly model: string;
   private readonly download: Download;
@@ -84,6 +72,7 @@ export class ModelFolder {
   /** `channels` is how many outputs the alphabet calls for, where it decides that. */
   network(name: string, channels?: number): Promise<Network> {
     return this.open(`${name}.onnx`, async (bytes) => {
+      const { InferenceSession, Tensor } = await openRuntime();
       const session = await inTurn(() =>
         InferenceSession.create(bytes, { logSeverityLevel: 3, enableMemPattern: false }),
       );

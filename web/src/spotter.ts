@@ -1,4 +1,3 @@
-import { env } from "#runtime";
 import { eastAsianSettings, fastSettings, layout } from "./constants.ts";
 import { EastAsianReader } from "./fast/east-asian-reader.ts";
 import { Engine } from "./fast/engine.ts";
@@ -7,8 +6,6 @@ import { TwoReaders } from "./fast/routing.ts";
 import { type Download, fetchFile, ModelFolder } from "./model-folders.ts";
 import { rgbOf, type Source } from "./pictures.ts";
 import { type Result, resultOf } from "./result.ts";
-
-const MOST_THREADS = 4; // a phone's further cores are slow ones
 
 export interface Options {
   /** The URL or path of a folder that `cfts export` wrote. By default, the shipped model. */
@@ -28,8 +25,6 @@ export class Spotter {
   }
 
   static async load({ model = "fast", secondReader, download = fetchFile }: Options = {}): Promise<Spotter> {
-    const sharesMemory = !("crossOriginIsolated" in globalThis) || crossOriginIsolated;
-    env.wasm.numThreads ??= sharesMemory ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
     const folder = new ModelFolder(model, download);
     const { alphabet, settings } = await folder.describe("fast", fastSettings);
     const [find, read] = await Promise.all([

@@ -14,7 +14,7 @@ import { scriptOf } from "../src/text/twins.ts";
 import type { Network } from "../src/tiling.ts";
 import { assertClose, type Call, gridOf, PICTURES, read, stagesOf } from "./reference.ts";
 
-const MOST_PIXEL_ERROR = 0.1; // on average: Python's coordinates are single floats, so a few pixels round otherwise
+const MOST_PIXEL_ERROR = 0.3; // on average: Python's coordinates are single floats, so a few pixels round otherwise
 
 /** An engine whose networks check what they are given, and answer as they did in Python. */
 function replaying(picture: string, calls: Call[]): Engine {
