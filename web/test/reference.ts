@@ -51,7 +51,7 @@ export function rgbaOf(picture: string) {
 export const fileOf = (name: string) => pathOf("files", name);
 export const resultFor = (name: string) => (read("files", "results.json") as Record<string, Result>)[name];
 
-/** The runtimes round int8 otherwise, which may tip a doubtful word, but none that Python is sure of. */
+/** A few pixels round otherwise, which may tip a doubtful word, but none that Python is sure of. */
 export function assertSameWords(actual: string, expected: Result) {
   let reached = 0;
   const sure = expected.words.filter(({ score }) => score > 0.8);

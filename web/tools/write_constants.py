@@ -58,7 +58,8 @@ def _declaration(name: str, values: dict[str, object]) -> str:
 
 def constants() -> str:
     """Those of each module that the port names, and the settings that a `model.json` may leave out."""
-    named = set(re.findall(r"\b[A-Z][A-Z_]+\b", "".join(_port())))
+    port = "".join(_port())
+    named = set(re.findall(r"\b[A-Z][A-Z_]+\b", port)) - set(re.findall(r"const (\w+)", port))
     parts = [HEADER]
     for name, path in MODULES.items():
         module = import_module(f"cfts_jax.{path}")

@@ -8,7 +8,7 @@ import { type Piece, spacesOf } from "./pieces.ts";
 const { CELL_GAP, INDENT } = limits;
 const LETTERS = String.raw`[\p{L}\p{Nl}\p{No}]+`;
 const PLAIN_WORD = new RegExp(`^[("'‘“„«¿¡]?${LETTERS}(?:['’-]${LETTERS})*[-.,;:!?)"'’”»]{0,2}$`, "u");
-const MARKER = new RegExp(`^(?:${limits.MARKER})$`);
+const LIST_MARKER = new RegExp(`^(?:${limits.MARKER})$`);
 
 export function paragraphsOf(rows: Piece[]): Piece[][] {
   return evenlySpaced(rows).flatMap((group) => {
@@ -89,8 +89,8 @@ function flowsOf(group: Piece[]): boolean[] {
     const hasWords = above.words.length >= limits.FEWEST_WORDS || hasWide(above.words[0].text);
     const isLong = above.width > limits.NARROWEST_PROSE * above.size && hasWords;
     // A list's marker stands out to the left, or under another: a sentence can put "2." first on a line too.
-    const hangs = row.left < above.left - INDENT * row.size || MARKER.test(above.words[0].text);
-    const isItem = row.words.length > 1 && MARKER.test(word.text) && hangs;
+    const hangs = row.left < above.left - INDENT * row.size || LIST_MARKER.test(above.words[0].text);
+    const isItem = row.words.length > 1 && LIST_MARKER.test(word.text) && hangs;
     return isFull && isLong && !isItem && !(isTabular(row) && isTabular(above));
   });
 }
