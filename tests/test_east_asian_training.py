@@ -20,6 +20,7 @@ from cfts_jax.synth.assets import Assets, gather_assets
 from cfts_jax.synth.texts import make_text
 from cfts_jax.text.alphabet import SIDEWAYS
 from cfts_jax.text.east_asian import standard_alphabet
+from preparation import east_asian_prior
 from tests.east_asian import COLUMNS, FONTS, LINES, page, write_labelled_folder
 
 ALPHABET = standard_alphabet()
@@ -74,6 +75,15 @@ def test_a_character_on_its_side_is_stood_up():
     cell = stood_up(np.pad(np.rot90(upright), ((0, 0), (40, 40))), np.array([16.0, 56.0]))
     assert not cell[:, :CELL].any()
     np.testing.assert_allclose(np.argwhere(cell[:, CELL:] > 128).mean(0), [8.2, 26.3], atol=1)
+
+
+def test_the_prior_favours_the_letters_that_are_written_and_leaves_the_signs(tmp_path):
+    (texts := tmp_path / "text").mkdir()
+    (texts / "zh.txt").write_text("我的 书。" * 50, "utf-8")
+    east_asian_prior.prepare(model := open_model("east-asian"), texts, tmp_path / "out")
+    before, after = (each.weights()[east_asian_prior.BIAS] for each in (model, open_model(tmp_path / "out")))
+    written, unwritten, sign = (after - before)[[ALPHABET.index(each) for each in "的鬱※"]]
+    assert -3 < unwritten < -1 < sign == 0 < written < 1
 
 
 def test_fine_tuning_adds_a_character_keeps_the_rest_and_exports(tmp_path):
