@@ -79,8 +79,8 @@ def test_a_tight_crop(spotter, height):
 
 @pytest.mark.parametrize("character", ["7", "1", "3", "a", "A", "I"])
 def test_a_lone_character(spotter, character):
-    # In this face "I" is a bare stroke, which alone could as well be "l" or "1".
-    assert spotter.read(sign(character)).text in (["I", "l", "1"] if character == "I" else [character])
+    # In this face "I" is a bare stroke, which alone could as well be "l", "1" or "|".
+    assert spotter.read(sign(character)).text in (["I", "l", "1", "|"] if character == "I" else [character])
 
 
 @pytest.mark.parametrize("degrees", [90, 180, 270, 40, 215])

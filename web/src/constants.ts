@@ -67,7 +67,7 @@ export const engine = {
 };
 
 export const glance = {
-  FAINT: 0.2,
+  FAINT: 0.1,
   TEXT: 1,
   SMALL_TEXT: 2,
   SURROUNDINGS: 3,

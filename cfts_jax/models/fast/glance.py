@@ -8,7 +8,7 @@ from cfts_jax.arrays import PIXEL_ZERO, Rgb
 from cfts_jax.models.fast import layout
 from cfts_jax.models.fast.text_lines import TextLines
 
-FAINT = 0.2  # the region value from which a cell may hold text
+FAINT = 0.1  # the region value from which a cell may hold text
 TEXT, SMALL_TEXT = 1, 2
 SURROUNDINGS = 3  # cells
 GRID = 8  # pixels

@@ -3,7 +3,7 @@
 import { meanRung, polygonOf } from "../bands.ts";
 import { mean, pairs, sorted, sum } from "../lists.ts";
 import type { Point } from "../points.ts";
-import { evidenceOf, type Reading } from "../text/reading.ts";
+import { evidenceOf, isSpelled, type Reading } from "../text/reading.ts";
 
 /** A coarse reading replaces the fine ones that it covers, if it has more evidence than they have together. */
 export function merge(fine: Reading[], coarse: Reading[]): Reading[] {
@@ -12,12 +12,12 @@ export function merge(fine: Reading[], coarse: Reading[]): Reading[] {
   const shareInside = (reading: Reading, other: Reading) =>
     mean(reading.characters, ({ point }) => outlines.get(other)?.holds(point) ?? false);
   const inOnePlace = (large: Reading, small: Reading) =>
-    Math.max(shareInside(large, small), shareInside(small, large)) >= 0.4 &&
-    meanRung(small.band) >= 0.3 * meanRung(large.band);
+    Math.max(shareInside(large, small), shareInside(small, large)) >= 0.4;
   const [kept, added] = [new Set(fine), [] as Reading[]];
   for (const reading of sorted(coarse, (each) => -evidenceOf(each))) {
-    const rivals = [...kept].filter((each) => inOnePlace(reading, each));
-    if (evidenceOf(reading) <= sum(rivals, evidenceOf)) continue;
+    const covered = [...kept].filter((each) => inOnePlace(reading, each));
+    const rivals = covered.filter((each) => meanRung(each.band) >= 0.3 * meanRung(reading.band));
+    if (evidenceOf(reading) <= sum(isSpelled(reading) ? rivals : covered, evidenceOf)) continue;
     for (const rival of rivals) kept.delete(rival);
     added.push(reading);
   }
