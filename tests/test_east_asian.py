@@ -11,7 +11,7 @@ from PIL import Image
 from cfts_jax import InputError, Result, Spotter
 from cfts_jax.cli.main import main
 from cfts_jax.geometry import box_polygon, rails_of
-from cfts_jax.models.fast import bands
+from cfts_jax.models.fast import bands, duplicates
 from cfts_jax.models.fast.east_asian.naming import likely_classes
 from cfts_jax.models.fast.rejoining import rejoined
 from cfts_jax.runtime.backends import OnnxBackend
@@ -86,10 +86,10 @@ def test_the_shipped_reader_is_small_and_has_the_standard_sets():
     assert [len(set(letters_of(each))) for each in LANGUAGES] == [6765, 5401, 3168, 2350]
 
 
-def test_allowed_characters_pick_a_number_or_a_name_out_of_a_clause():
+def test_allowed_characters_pick_a_number_or_a_clause_out_of_a_line():
     picture = page([LINES["simplified"]])
     assert Spotter(characters="0123456789").read(picture).text == "128"
-    assert Spotter(characters="价格是").read(picture).text == "价格是"
+    assert Spotter(characters="这本书的价格是").read(picture).text == "这本书的价格是"
     with pytest.raises(InputError, match="cannot read these characters: ก"):
         Spotter(characters="价ก")
 
@@ -141,6 +141,11 @@ def test_attached_words_have_no_gap_unless_one_between_them_was_dropped():
     result = result_of([*words, replace(reading("整", 190, 20), attached=True)], [], 400, 50)
     assert result.text.split() == ["价格12元", "整"]
     assert [run.text for run in result.lines[0].runs] == result.text.split()
+
+
+def test_words_found_at_a_coarse_scale_keep_their_order():
+    coarse = [reading("价格", 10, 20), reading("12800", 46, 20), reading("元", 140, 20)]
+    assert duplicates.merge([fine := reading("整", 10, 90)], coarse) == [fine, *coarse]
 
 
 @pytest.mark.parametrize(

@@ -12,19 +12,22 @@ def _evidence(reading: Reading) -> float:
 
 
 def merge(fine: list[Reading], coarse: list[Reading]) -> list[Reading]:
-    """A coarse reading replaces the fine ones that it covers, if it has more evidence than they have together."""
+    """A coarse reading replaces the fine ones that it covers, if it has more evidence than they have together.
+
+    Both keep their order, since a word may be attached to the one before it.
+    """
     if not fine or not coarse:
         return fine + coarse
     corners = np.array([each.rails for each in fine]).reshape(len(fine), -1, 2).transpose(2, 0, 1).copy()
     low, high = corners.min(2).T, corners.max(2).T
-    kept, added = np.ones(len(fine), bool), []
+    kept, added = np.ones(len(fine), bool), set()
     for reading in sorted(coarse, key=_evidence, reverse=True):
         near = (low < reading.rails.max((0, 1))) & (high > reading.rails.min((0, 1)))
         rivals = [index for index in np.flatnonzero(near.all(1) & kept) if _same_place(reading, fine[index])]
         if _evidence(reading) > sum(_evidence(fine[index]) for index in rivals):
             kept[rivals] = False
-            added.append(reading)
-    return [reading for reading, keep in zip(fine, kept, strict=True) if keep] + added
+            added.add(reading)
+    return [reading for reading, keep in zip(fine, kept, strict=True) if keep] + list(filter(added.__contains__, coarse))
 
 
 def _same_place(coarse: Reading, fine: Reading) -> bool:
