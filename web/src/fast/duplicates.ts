@@ -13,15 +13,16 @@ export function merge(fine: Reading[], coarse: Reading[]): Reading[] {
     mean(reading.characters, ({ point }) => outlines.get(other)?.holds(point) ?? false);
   const inOnePlace = (large: Reading, small: Reading) =>
     Math.max(shareInside(large, small), shareInside(small, large)) >= 0.4;
-  const [kept, added] = [new Set(fine), [] as Reading[]];
+  const [kept, added] = [new Set(fine), new Set<Reading>()];
   for (const reading of sorted(coarse, (each) => -evidenceOf(each))) {
     const covered = [...kept].filter((each) => inOnePlace(reading, each));
     const rivals = covered.filter((each) => meanRung(each.band) >= 0.3 * meanRung(reading.band));
     if (evidenceOf(reading) <= sum(isSpelled(reading) ? rivals : covered, evidenceOf)) continue;
     for (const rival of rivals) kept.delete(rival);
-    added.push(reading);
+    added.add(reading);
   }
-  return [...kept, ...added];
+  // Both keep their order, since a word may be attached to the one before it.
+  return [...kept, ...coarse.filter((each) => added.has(each))];
 }
 
 function outlineOf({ band }: Reading) {
