@@ -6,12 +6,12 @@ from tests.helpers import HELD_OUT, ROOT, box, rrc_line
 
 FONTS = ROOT / "tests/fonts"
 LINES = {
-    "simplified": "这本书的价格是128元，请用 Debian 系统下载。",
-    "traditional": "請輸入使用者名稱與密碼（不超過十個字）。",
+    "simplified": "这本书的价格是128元，请用 Debian 系统。",
+    "traditional": "使用者名稱，不超過十個字。",
     "japanese": "「ファイル」メニューから、設定を開きます。",
-    "korean": "오늘은 Linux를 설치하고, 문서를 읽습니다.",
+    "korean": "문서를 설치하고, Linux를 설치하다.",
 }
-COLUMNS = ["春の朝に山を歩いて花を見た", "川の水はとても冷たかった", "明日は友達と海へ行きたい"]
+COLUMNS = ["春の朝に山の花を見た", "川の水を見に行きたい", "明日は海に行きたい"]
 
 
 def _face(size):

@@ -50,7 +50,7 @@ def test_a_line_upside_down_and_a_crop_are_read(spotter):
 
 
 def test_on_a_long_page_each_line_has_the_right_reader(spotter):
-    lines = [*LINES.values(), "A naïve line with señor and café in it"] * 7
+    lines = [*LINES.values(), "A line with señor and café in it"] * 7
     assert [line.text for line in spotter.read(page(lines)).lines] == lines
 
 

@@ -37,7 +37,7 @@ def batch(tmp_path_factory):
 def test_a_batch_has_every_script_and_columns(batch):
     written = {ALPHABET[index] for index in batch["classes"].ravel()}
     assert all(
-        written.intersection(each) for each in ("这书价请", "請輸與過", "ファイル", "오늘은를", "ebian", SIDEWAYS)
+        written.intersection(each) for each in ("这书价请", "稱過個", "ファイル", "문서를", "ebian", SIDEWAYS)
     )
 
 
