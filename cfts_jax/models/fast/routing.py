@@ -62,7 +62,7 @@ class TwoReaders:
         doubted = (group for group, words in zip(groups, offers, strict=True) if _leaves_doubt(words))
         found |= _read(self._first, image, lines, trust, np.setdiff1d(np.concatenate([[], *doubted]), list(found)))
         for group, words in zip(groups, offers, strict=True):
-            rivals = [word for line in group for word in found.get(line, ()) if word.is_spelled]
+            rivals = [word for line in group for word in found.get(line, ()) if EAST_ASIAN not in word.text]
             if _outweighs(words, rivals):
                 found |= {line: [] for line in group}
                 found[group[0]] = duplicates.merge(words, list(filter(self._needs_the_first, rivals)))

@@ -105,7 +105,9 @@ export class TwoReaders implements Reader {
       characters.length > 2 &&
       characters.some(({ text }) => /\p{L}/u.test(text) && !second.alphabet.includes(text));
     wholes.forEach(({ group }, at) => {
-      const rivals = group.flatMap((line) => found.get(line) ?? []).filter(isSpelled);
+      const rivals = group
+        .flatMap((line) => found.get(line) ?? [])
+        .filter((word) => !word.characters.some(({ text }) => text === alphabet.EAST_ASIAN));
       // An East Asian letter counts double, as the first reader may have made two of it.
       const weight = sum(offers[at], (word) => evidence(word.characters.length + letters(word), word.score));
       if (weight <= sum(rivals, evidenceOf)) return;
