@@ -36,9 +36,7 @@ def batch(tmp_path_factory):
 
 def test_a_batch_has_every_script_and_columns(batch):
     written = {ALPHABET[index] for index in batch["classes"].ravel()}
-    assert all(
-        written.intersection(each) for each in ("这书价请", "稱過個", "ファイル", "문서를", "ebian", SIDEWAYS)
-    )
+    assert all(written.intersection(each) for each in ("这书价请", "稱過個", "ファイル", "문서를", "ebian", SIDEWAYS))
 
 
 def test_the_shipped_reader_agrees_with_a_batch_and_not_with_shifted_classes(batch):

@@ -1,5 +1,7 @@
 """Choosing between readings of the same text, made at two scales."""
 
+from itertools import compress
+
 import cv2
 import numpy as np
 
@@ -29,7 +31,7 @@ def merge(fine: list[Reading], coarse: list[Reading]) -> list[Reading]:
         if _evidence(reading) > sum(_evidence(fine[index]) for index in (rivals if reading.is_spelled else covered)):
             kept[rivals] = False
             added.add(reading)
-    return [reading for reading, keep in zip(fine, kept, strict=True) if keep] + list(filter(added.__contains__, coarse))
+    return [*compress(fine, kept), *filter(added.__contains__, coarse)]
 
 
 def _dwarfs(coarse: Reading, fine: Reading) -> bool:
