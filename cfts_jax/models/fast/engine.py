@@ -97,7 +97,10 @@ class FastEngine:
         return [reading for _, reading in self._reader.read(image, band[None], np.ones(1))]
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
-        outputs = self._maps(self._views(image)[-1])
+        view, *finer = self._views(image)
+        for each in finer:  # a huge picture's whole maps would take gigabytes
+            view = each if each.shape[0] * each.shape[1] <= 2 * TILE**2 else view
+        outputs = self._maps(view)
         rows, columns, _ = outputs.shape
         maps = sigmoid(outputs[..., : layout.AFFINITY.stop]).reshape(rows, columns, 2, 2, 2)
         return maps.transpose(2, 0, 3, 1, 4).reshape(2, 2 * rows, 2 * columns)
