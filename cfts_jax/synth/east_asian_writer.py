@@ -13,7 +13,7 @@ from cfts_jax.synth.everyday import EAST_ASIAN_GROUPS, everyday_weights
 from cfts_jax.synth.fonts import Font
 from cfts_jax.synth.texts import Text
 from cfts_jax.synth.typesetting import Run
-from cfts_jax.synth.writer import LIST_WEIGHT, SIZE_POWER, Writer
+from cfts_jax.synth.writer import Writer, pick_by_size
 from cfts_jax.text import east_asian
 from cfts_jax.text.alphabet import GATHERED, SIDEWAYS, UNKNOWN
 from cfts_jax.text.east_asian import JAPANESE, KOREAN, LANGUAGES, SIMPLIFIED, TRADITIONAL, letters_of
@@ -58,9 +58,7 @@ class EastAsianWriter(Writer):
         if not self._by_language or rng.happens(LATIN_LINES):
             return super().pick_text(rng, printed)
         (language,) = rng.choices(list(self._by_language), [SHARES[each] for each in self._by_language])
-        texts = self._by_language[language]
-        weights = [len(text.content) ** SIZE_POWER * (LIST_WEIGHT if text.is_list else 1) for text in texts]
-        return rng.choices(texts, weights)[0]
+        return pick_by_size(rng, self._by_language[language])
 
     def sign_font(self, rng: RandomGenerator, text: Text) -> Font:
         return rng.choice(self._candidates(text.letters, False, False)[0])

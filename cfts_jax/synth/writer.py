@@ -34,6 +34,11 @@ MOST_STACKED = 8  # letters
 SMALL_SCALE, RAISED, LOWERED = 0.68, 0.36, -0.15
 
 
+def pick_by_size(rng: RandomGenerator, texts: Sequence[Text], list_weight: float = LIST_WEIGHT) -> Text:
+    weights = [len(text.content) ** SIZE_POWER * (list_weight if text.is_list else 1) for text in texts]
+    return rng.choices(texts, weights)[0]
+
+
 class Writer:
     def __init__(self, fonts: Sequence[Font], texts: Sequence[Text], alphabet: str) -> None:
         self.icon_fonts = [font for font in fonts if font.has_icons]
@@ -57,8 +62,7 @@ class Writer:
         shares, list_weight = (IN_PRINT, LIST_WEIGHT) if printed else (ON_SIGNS, 1)
         kinds = [kind for kind in shares if kind in self._texts]
         texts = self._texts[rng.choices(kinds, [shares[kind] for kind in kinds])[0]]
-        weights = [len(text.content) ** SIZE_POWER * (list_weight if text.is_list else 1) for text in texts]
-        return rng.choices(texts, weights)[0]
+        return pick_by_size(rng, texts, list_weight)
 
     def sign_font(self, rng: RandomGenerator, text: Text) -> Font:
         """Plain faces more often than fancy ones, as in the street."""

@@ -66,10 +66,10 @@ class Lexicon(_Entries):
         self._phrases = Phrases(set(filter(has_wide, runs)), self._prior, MOST_EDITS)
 
     def match(self, reading: Reading, alphabet: str) -> Reading | None:
-        if has_wide(_core(reading.text)[0]):
+        core = _core(reading.text)
+        if has_wide(core[0]):
             text = self._phrases.respelled(reading, alphabet)
             return self._alone(reading) if text is None else _respelled(reading, text, reading.score, alphabet)
-        core = _core(reading.text)
         key, score = core[0].translate(UPPER), reading.score
         if key not in self._spellings:
             if not key or not self._keys or score >= SURE:

@@ -16,6 +16,7 @@ from cfts_jax.models.fast import bands, duplicates, layout
 from cfts_jax.models.fast.glance import Collage, are_inside, marks_of, places_to_look
 from cfts_jax.models.fast.line_reader import LineReader
 from cfts_jax.models.fast.routing import TwoReaders
+from cfts_jax.models.fast.row import Pyramid
 from cfts_jax.models.fast.text_lines import TextLines, find_text_lines
 from cfts_jax.resizing import rescaled
 from cfts_jax.runtime.backends import Backend
@@ -88,19 +89,19 @@ class FastEngine:
         level_of_line = np.repeat(np.arange(len(levels)), [len(level.scores) for level in levels])
         words: list[list[Reading]] = [[] for _ in levels]
         trust = np.minimum(1, lines.scores / self.settings.trusted_run_score) ** DISTRUST
-        for line, reading in self._reader.read(image, lines.bands, trust):
+        for line, reading in self._reader.read(Pyramid(image), lines.bands, trust):
             words[level_of_line[line]].append(reading)
         return reduce(duplicates.merge, words)
 
     def read_crop(self, image: Rgb) -> list[Reading]:
         band = bands.band_of(rails_of_crop(image))
-        return [reading for _, reading in self._reader.read(image, band[None], np.ones(1))]
+        return [reading for _, reading in self._reader.read(Pyramid(image), band[None], np.ones(1))]
 
     def heat_maps(self, image: Rgb) -> np.ndarray:
-        view, *finer = self._views(image)
-        for each in finer:  # a huge picture's whole maps would take gigabytes
-            view = each if each.shape[0] * each.shape[1] <= 2 * TILE**2 else view
-        outputs = self._maps(view)
+        # A huge picture's whole maps would take gigabytes.
+        coarsest, *finer = self._views(image)
+        affordable = [coarsest, *(view for view in finer if math.prod(view.shape[:2]) <= 2 * TILE**2)]
+        outputs = self._maps(affordable[-1])
         rows, columns, _ = outputs.shape
         maps = sigmoid(outputs[..., : layout.AFFINITY.stop]).reshape(rows, columns, 2, 2, 2)
         return maps.transpose(2, 0, 3, 1, 4).reshape(2, 2 * rows, 2 * columns)

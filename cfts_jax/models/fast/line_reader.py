@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from cfts_jax.arrays import Bands, Grey, Rgb, Vector
+from cfts_jax.arrays import Bands, Grey, Vector
 from cfts_jax.models.fast import bands, layout
 from cfts_jax.models.fast.row import Pyramid, Row
 from cfts_jax.models.fast.strip_words import RowWords
@@ -56,9 +56,8 @@ class LineReader:
     usual_length: ClassVar[int] = 5  # of a word, in characters
     comfortable_pitch: ClassVar[int] = COMFORTABLE_PITCH
 
-    def read(self, image: Rgb, lines: Bands, trust: Vector) -> Iterator[tuple[int, Reading]]:
+    def read(self, pyramid: Pyramid, lines: Bands, trust: Vector) -> Iterator[tuple[int, Reading]]:
         """Each word, after the index of its line. Its score takes in the finder's `trust` in that line."""
-        pyramid = Pyramid(image)
         heights = bands.heights(lines)
         rows = strip_width(bands.lengths(lines), heights).cumsum() // ROW_WIDTH
         for chosen in np.split(np.arange(len(lines)), np.flatnonzero(np.diff(rows)) + 1):
@@ -77,11 +76,11 @@ class LineReader:
                 elif surely_text:
                     yield each.line, replace(reading, text=OTHER_SCRIPT * each.length)
 
-    def sees(self, stand_in: str, image: Rgb, lines: Bands) -> np.ndarray:
+    def sees(self, stand_in: str, pyramid: Pyramid, lines: Bands) -> np.ndarray:
         """For each line, whether it has a stretch of the script that this class stands for. It spells nothing."""
         if not len(lines):
             return np.zeros(0, bool)
-        outputs = self._outputs((row := Row(lines)).pixels(Pyramid(image)))
+        outputs = self._outputs((row := Row(lines)).pixels(pyramid))
         is_best = outputs[:, layout.READER_CLASSES].argmax(1) == self.alphabet.index(stand_in)
         frames = is_best & (outputs[:, layout.READER_REGION] > 0) & row.in_strip
         return np.add.reduceat(frames, row.first_frames) >= SEEN_FRAMES

@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from cfts_jax.arrays import Bands, Rgb, Vector
+from cfts_jax.arrays import Bands, Vector
 from cfts_jax.models.fast import bands, duplicates
 from cfts_jax.models.fast.line_reader import LineReader
 from cfts_jax.models.fast.rejoining import rejoined
+from cfts_jax.models.fast.row import Pyramid
 from cfts_jax.text.alphabet import EAST_ASIAN
 from cfts_jax.text.reading import Reading, evidence
 from cfts_jax.wide_characters import is_letter
@@ -29,38 +30,38 @@ class TwoReaders:
     def __init__(self, first: LineReader, open_second: Callable[[], LineReader]) -> None:
         self._first, self._second = first, cache(open_second)
 
-    def read(self, image: Rgb, lines: Bands, trust: Vector) -> Iterator[tuple[int, Reading]]:
-        found = self._begun_by_the_first(image, lines, trust)
+    def read(self, pyramid: Pyramid, lines: Bands, trust: Vector) -> Iterator[tuple[int, Reading]]:
+        found = self._begun_by_the_first(pyramid, lines, trust)
         if len(found) < len(lines) or any(map(_shows_east_asian, found.values())):
-            self._hand_over(image, lines, trust, found)
+            self._hand_over(pyramid, lines, trust, found)
         return ((line, word) for line, words in found.items() for word in words)
 
-    def _begun_by_the_first(self, image: Rgb, lines: Bands, trust: Vector) -> ByLine:
+    def _begun_by_the_first(self, pyramid: Pyramid, lines: Bands, trust: Vector) -> ByLine:
         """It leaves out the lines that a glimpse shows to be the second's, if a sample says that there are such."""
         lengths, found = bands.lengths(lines) / bands.heights(lines), {}
         unread = np.ones(len(lines), bool)
         if lengths.sum() > MUCH_TEXT:
-            found = _read(self._first, image, lines, trust, sample := np.argsort(-lengths)[::SAMPLED])
+            found = _read(self._first, pyramid, lines, trust, sample := np.argsort(-lengths)[::SAMPLED])
             unread[sample] = False
         if any(map(_shows_east_asian, found.values())):
             halves = GLIMPSE / 2 / lengths[:, None]
             middles = bands.rungs_at(lines, np.arange(len(lines))[:, None], 0.5 + halves * (2 * bands.STEPS - 1))
             long = np.flatnonzero(unread & (lengths > WORTH_A_GLIMPSE))
-            unread[long] = ~self._first.sees(EAST_ASIAN, image, middles.swapaxes(0, 1)[long])
-        return found | _read(self._first, image, lines, trust, np.flatnonzero(unread))
+            unread[long] = ~self._first.sees(EAST_ASIAN, pyramid, middles.swapaxes(0, 1)[long])
+        return found | _read(self._first, pyramid, lines, trust, np.flatnonzero(unread))
 
-    def _hand_over(self, image: Rgb, lines: Bands, trust: Vector, found: ByLine) -> None:
+    def _hand_over(self, pyramid: Pyramid, lines: Bands, trust: Vector, found: ByLine) -> None:
         groups, wholes = rejoined(lines, np.array([not _is_settled(found.get(line)) for line in range(len(lines))]))
         powers = np.minimum(1, TRUST_LENGTH * bands.heights(wholes) / bands.lengths(wholes))
         trusts = np.array([trust[group].max() for group in groups]) ** powers
-        second = _read(self._second(), image, wholes, trusts, np.arange(len(groups))).values()
+        second = _read(self._second(), pyramid, wholes, trusts, np.arange(len(groups))).values()
         letters = sum(evidence(_letters(word), word.score) for words in second for word in words)
         least = AMONG_FEW if letters < FEW_LETTERS else AMONG_MANY
         offers = [words if any(_letters(each) and each.score >= least for each in words) else [] for words in second]
 
         # What the second could not make out may be in another script after all.
         doubted = (group for group, words in zip(groups, offers, strict=True) if _leaves_doubt(words))
-        found |= _read(self._first, image, lines, trust, np.setdiff1d(np.concatenate([[], *doubted]), list(found)))
+        found |= _read(self._first, pyramid, lines, trust, np.setdiff1d(np.concatenate([[], *doubted]), list(found)))
         for group, words in zip(groups, offers, strict=True):
             rivals = [word for line in group for word in found.get(line, ()) if EAST_ASIAN not in word.text]
             if _outweighs(words, rivals):
@@ -73,10 +74,10 @@ class TwoReaders:
         return word.score >= SURE and len(word.text) > 2 and is_foreign
 
 
-def _read(reader: LineReader, image: Rgb, lines: Bands, trust: Vector, chosen: np.ndarray) -> ByLine:
+def _read(reader: LineReader, pyramid: Pyramid, lines: Bands, trust: Vector, chosen: np.ndarray) -> ByLine:
     numbers = chosen.astype(int).tolist()
     found: ByLine = {line: [] for line in numbers}
-    for place, word in reader.read(image, lines[numbers], trust[numbers]) if numbers else ():
+    for place, word in reader.read(pyramid, lines[numbers], trust[numbers]) if numbers else ():
         found[numbers[place]].append(word)
     return found
 
